@@ -1,0 +1,11 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+/** The program that an environment variable names, or else the first of these names on PATH. */
+export function installed(variable: string, ...names: string[]): string {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] || candidates.find(existsSync);
+  if (!path) throw new Error(`Install ${names[0]}, or put its path in the ${variable} variable.`);
+  return path;
+}

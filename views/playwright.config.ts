@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { installed } from "./e2e/support/installed";
+
+export default defineConfig({
+  testDir: "e2e",
+  globalSetup: "./e2e/support/build-binary.ts",
+  forbidOnly: true,
+  workers: 1,
+  reporter: "list",
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    launchOptions: { executablePath: installed("CHROMIUM", "chromium", "chromium-browser", "google-chrome") },
+  },
+  projects: [
+    { name: "quick", testMatch: "*.spec.ts", testIgnore: "*.slow.spec.ts" },
+    { name: "slow", testMatch: "*.slow.spec.ts", timeout: 600_000 },
+  ],
+});
