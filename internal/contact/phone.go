@@ -1,0 +1,70 @@
+package contact
+
+import (
+	"strings"
+
+	"github.com/nyaruka/phonenumbers"
+
+	"github.com/hotelierkit/enquiries/internal/fold"
+)
+
+// Phone returns the number in text without the invisible marks and "tel:" that
+// pasting adds. Otherwise it stays as typed, since no rule knows every number.
+func Phone(text string) string {
+	return strings.TrimPrefix(visible(text), "tel:")
+}
+
+// Digits returns only the digits of a number, in ASCII whatever their script.
+func Digits(phone string) string {
+	return strings.Map(func(r rune) rune {
+		if r = fold.Digit(r); r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, phone)
+}
+
+// International returns the number in E.164 form, such as +436641234567. One
+// without a country code is read as of country (ISO 3166, may be empty), and
+// only when it is a real number there: a foreign guest's is not guessed at.
+func International(phone, country string) (string, bool) {
+	phone = strings.Map(fold.Digit, Phone(phone))
+	if rest, ok := strings.CutPrefix(phone, "00"); ok {
+		phone = "+" + rest
+	}
+	number, err := phonenumbers.Parse(phone, country)
+	if err != nil {
+		return "", false
+	}
+	hasCode := strings.ContainsAny(phone, "+＋")
+	if known := phonenumbers.IsValidNumber(number) || hasCode && phonenumbers.IsPossibleNumber(number); !known {
+		return "", false
+	}
+	return phonenumbers.Format(number, phonenumbers.E164), true
+}
+
+// TelLink dials the number. It is empty when there are too few digits to dial.
+func TelLink(phone, country string) string {
+	if number, ok := International(phone, country); ok {
+		return "tel:" + number
+	}
+	const shortest = 5
+	if digits := Digits(phone); len(digits) >= shortest {
+		return "tel:" + digits
+	}
+	return ""
+}
+
+// WhatsAppLink opens a chat that starts with text. It is empty when the
+// number's country is unknown, since the chat might be with a stranger.
+func WhatsAppLink(phone, country, text string) string {
+	number, ok := International(phone, country)
+	if !ok {
+		return ""
+	}
+	link := "https://wa.me/" + strings.TrimPrefix(number, "+")
+	if text != "" {
+		link += "?text=" + escape(text)
+	}
+	return link
+}
