@@ -1,0 +1,111 @@
+package mailer
+
+import (
+	"context"
+	"crypto/tls"
+	"io"
+	"net"
+	"net/mail"
+	"time"
+
+	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
+)
+
+// connection is a signed-in SMTP session. It speaks the dialogue step by step, since
+// go-mail's Send has one deadline for all steps and hides the server's reply.
+type connection struct {
+	socket   net.Conn
+	client   *smtp.Client
+	timeout  time.Duration
+	lastUsed time.Time
+}
+
+func (r relay) dial(ctx context.Context) (*connection, error) {
+	socket, err := (&net.Dialer{Timeout: r.timeout}).DialContext(ctx, "tcp", net.JoinHostPort(r.host, r.port))
+	if err != nil {
+		return nil, err
+	}
+	conn := &connection{socket: socket, timeout: r.timeout}
+	defer context.AfterFunc(ctx, conn.close)()
+	if conn.client, err = r.greet(ctx, socket); err != nil {
+		conn.close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// greet takes an open socket through EHLO, TLS and the sign-in.
+func (r relay) greet(ctx context.Context, socket net.Conn) (*smtp.Client, error) {
+	policy := r.startTLS
+	if r.implicitTLS {
+		socket, policy = tls.Client(socket, r.tls), gomail.NoTLS
+	}
+	options := []gomail.Option{
+		gomail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return socket, nil }),
+		gomail.WithTLSPolicy(policy), gomail.WithTLSConfig(r.tls), gomail.WithTimeout(r.timeout),
+	}
+	if r.user != nil {
+		password, _ := r.user.Password()
+		// The TLS policy has already decided whether a password may travel on this socket.
+		options = append(options, gomail.WithUsername(r.user.Username()), gomail.WithPassword(password),
+			gomail.WithOpportunisticSMTPAuth(gomail.SMTPAuthPlainNoEnc, gomail.SMTPAuthLoginNoEnc, gomail.SMTPAuthCramMD5))
+	}
+	client, err := gomail.NewClient(r.host, options...)
+	if err != nil {
+		return nil, err
+	}
+	return client.DialToSMTPClientWithContext(ctx)
+}
+
+// send reports the step that it reached. After an error the connection is of no more use.
+func (c *connection) send(ctx context.Context, from, to string, content io.WriterTo) (answer string, at step, err error) {
+	defer context.AfterFunc(ctx, c.close)()
+	c.client.SkipSMTPUTF8(isASCII(from + to))
+	if err := c.within(c.timeout, func() error { return c.client.Mail(path(from)) }); err != nil {
+		return "", stepSender, err
+	}
+	if err := c.within(c.timeout, func() error { return c.client.Rcpt(path(to)) }); err != nil {
+		return "", stepRecipient, err
+	}
+	// Giving up after the last line can repeat the message, so this step waits longer.
+	err = c.within(2*c.timeout, func() (err error) {
+		answer, err = c.data(content)
+		return err
+	})
+	c.lastUsed = time.Now()
+	return answer, stepContent, err
+}
+
+// data ends with the server's 250: nothing that happens afterwards can undo an acceptance.
+func (c *connection) data(content io.WriterTo) (string, error) {
+	w, err := c.client.Data()
+	if err != nil {
+		return "", err
+	}
+	if _, err := content.WriteTo(w); err != nil {
+		return "", err
+	}
+	if err := w.Close(); err != nil {
+		return "", err
+	}
+	return answerText(250, w.(*smtp.DataCloser).ServerResponse()), nil
+}
+
+func (c *connection) within(timeout time.Duration, command func() error) error {
+	if err := c.socket.SetDeadline(time.Now().Add(timeout)); err != nil {
+		return err
+	}
+	return command()
+}
+
+// quit says goodbye without waiting long for a server that does not.
+func (c *connection) quit() {
+	_ = c.within(200*time.Millisecond, c.client.Quit)
+	c.close()
+}
+
+func (c *connection) close() { _ = c.socket.Close() }
+
+// path writes an address for the envelope, in angle brackets and quoted where it must be.
+func path(address string) string { return (&mail.Address{Address: address}).String() }

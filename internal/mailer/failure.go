@@ -1,0 +1,93 @@
+package mailer
+
+import (
+	"errors"
+	"fmt"
+	"net/textproto"
+	"regexp"
+	"strings"
+)
+
+// Failure says why a message was not accepted.
+type Failure struct {
+	// Permanent is set only when the recipient was refused for good. Whatever is wrong
+	// with the relay or our sign-in can be put right, so it is never permanent.
+	Permanent bool
+	// Recipient is set when the failure is about this address, and the relay itself works.
+	Recipient bool
+	// Code is the SMTP reply code, or 0 when the server gave none.
+	Code int
+	// Answer is the server's reply, or what went wrong with the connection.
+	Answer string
+}
+
+// Error leaves out the server's words, which may repeat a guest's address, so it is safe to log.
+func (f *Failure) Error() string {
+	if f.Code != 0 {
+		return fmt.Sprintf("the mail server answered %d", f.Code)
+	}
+	return f.Answer
+}
+
+// FailureOf explains any error of a Sender. One that it does not know is temporary.
+func FailureOf(err error) *Failure {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure
+	}
+	return &Failure{Answer: err.Error()}
+}
+
+// step is a part of the SMTP dialogue.
+type step string
+
+const (
+	stepConnect   step = "connecting to the mail server"
+	stepSender    step = "naming the sender"
+	stepRecipient step = "naming the recipient"
+	stepContent   step = "sending the message"
+)
+
+const maxAnswer = 500
+
+var (
+	enhancedCode = regexp.MustCompile(`^[45]\.\d{1,3}\.\d{1,3}`)
+	// mailboxCode is the part of RFC 3463 that blames the recipient's address or mailbox.
+	mailboxCode = regexp.MustCompile(`^[45]\.(1\.(1|2|3|6|10)|2\.[12])$`)
+	// relayCode blames the sender's address, the mail system or its security policy.
+	relayCode = regexp.MustCompile(`^[45]\.(1\.[78]|[37]\.\d+)$`)
+	// relayWords is how servers without enhanced codes, Exim for one, refuse the sender at RCPT.
+	relayWords = regexp.MustCompile(`(?i)relay(ing)? (access )?(denied|not )|(unable|permitted) to relay|authenticat|sender (address|verify)`)
+)
+
+func failureAt(at step, err error) *Failure {
+	reply, ok := errors.AsType[*textproto.Error](err)
+	if !ok {
+		return &Failure{Answer: fmt.Sprintf("%s: %v", at, err)}
+	}
+	recipient := blamesRecipient(at, reply)
+	return &Failure{
+		Permanent: recipient && reply.Code >= 500,
+		Recipient: recipient,
+		Code:      reply.Code,
+		Answer:    answerText(reply.Code, reply.Msg),
+	}
+}
+
+func blamesRecipient(at step, reply *textproto.Error) bool {
+	enhanced := enhancedCode.FindString(reply.Msg)
+	switch {
+	case at == stepConnect || at == stepSender:
+		return false
+	case reply.Code == 421 || reply.Code == 503 || reply.Code/10 == 53:
+		return false
+	case mailboxCode.MatchString(enhanced):
+		return true
+	default:
+		return at == stepRecipient && !relayCode.MatchString(enhanced) && !relayWords.MatchString(reply.Msg)
+	}
+}
+
+// answerText makes a reply fit to store: one bounded line of valid UTF-8.
+func answerText(code int, text string) string {
+	return strings.TrimSpace(fmt.Sprintf("%d %.*s", code, maxAnswer, headerText(strings.ToValidUTF8(text, "?"))))
+}

@@ -1,0 +1,85 @@
+// Package mailer hands email to an SMTP relay, and says whether a failure is worth retrying.
+package mailer
+
+import (
+	"context"
+	"net/mail"
+	"strings"
+	"unicode"
+
+	gomail "github.com/wneessen/go-mail"
+	"golang.org/x/net/idna"
+)
+
+// Sender hands over one message. It returns the answer with which the mail server
+// accepted it, or an error that FailureOf explains.
+type Sender interface {
+	Send(ctx context.Context, msg Message) (answer string, err error)
+}
+
+// Message is one email to one recipient. Any field may hold what a stranger typed:
+// none of them can add a header or a recipient.
+type Message struct {
+	To string
+	// ReplyTo is left out when a header cannot carry it, and the message still goes.
+	ReplyTo     string
+	ReplyToName string
+	Subject     string
+	Text        string
+	HTML        string
+	// MessageID has no angle brackets. A message without one gets a random one.
+	MessageID string
+	Headers   map[string]string
+}
+
+// compose builds the MIME message, marked as automatic so that no out-of-office reply answers it.
+func (m Message) compose(from *mail.Address, to string) *gomail.Msg {
+	msg := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
+	msg.FromMailAddress(from)
+	msg.ToMailAddress(&mail.Address{Address: to})
+	if address, ok := deliverable(m.ReplyTo); ok && isASCII(address) {
+		msg.ReplyToMailAddress(&mail.Address{Name: headerText(m.ReplyToName), Address: address})
+	}
+	msg.Subject(headerText(m.Subject))
+	if m.MessageID != "" {
+		msg.SetMessageIDWithValue(m.MessageID)
+	}
+	msg.SetGenHeader("Auto-Submitted", "auto-generated")
+	msg.SetGenHeader("X-Auto-Response-Suppress", "OOF, AutoReply")
+	for name, value := range m.Headers {
+		msg.SetGenHeader(gomail.Header(name), headerText(value))
+	}
+	msg.SetBodyString(gomail.TypeTextPlain, m.Text)
+	if m.HTML != "" {
+		msg.AddAlternativeString(gomail.TypeTextHTML, m.HTML)
+	}
+	return msg
+}
+
+// headerText puts text on one line, and breaks up anything that a mail program would
+// decode as an RFC 2047 word and so show as other text than was typed.
+func headerText(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return strings.ReplaceAll(strings.Join(words, " "), "=?", "= ?")
+}
+
+// deliverable gives a bare address with its domain in ASCII, or false if it is not one.
+func deliverable(address string) (string, bool) {
+	at := strings.LastIndexByte(address, '@')
+	if at < 0 {
+		return "", false
+	}
+	domain, err := idna.Lookup.ToASCII(address[at+1:])
+	if err != nil {
+		return "", false
+	}
+	parsed, err := mail.ParseAddress("<" + address[:at+1] + domain + ">")
+	if err != nil {
+		return "", false
+	}
+	return parsed.Address, true
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+}
