@@ -1,0 +1,103 @@
+# `make help` lists the targets. Each installs what it lacks, and says so first.
+
+export GOFLAGS += -trimpath
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+DIST ?= dist
+
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+NODE_MODULES := views/node_modules/.package-lock.json
+NPM := npm --prefix views
+SETUP := sh deploy/setup.sh
+
+# The checksum of every generated file, in name order.
+GENERATED := find views static -name node_modules -prune -o -type f \
+	\( -name '*_templ.go' -o -path 'static/js/*' -o -path 'static/widget/*' \) -exec cksum {} + | sort -k 3
+
+.PHONY: help build run test test-go test-browser test-slow lint generate verify fuzz bench chaos \
+	schema-dump release check-alpinebits
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/hotelierkit
+	go build -o bin/hotelierkit ./cmd/hotelierkit
+
+run: build ## Start the demo
+	@$(SETUP) postgres
+	bin/hotelierkit serve --demo
+
+test: test-go test-browser ## Run the Go and browser tests
+
+test-go: ## Run the Go tests, with the race detector
+	@$(SETUP) postgres cc nginx
+	go test -race ./...
+
+test-browser: build $(NODE_MODULES) ## Run the browser tests
+	@$(SETUP) postgres chromium
+	HOTELIERKIT_BIN="$(CURDIR)/bin/hotelierkit" $(NPM) test
+
+test-slow: build $(NODE_MODULES) ## Run the tests that take minutes
+	@$(SETUP) postgres cc nginx chromium firefox
+	go test -race -tags slow -run '^TestSlow' -timeout 30m \
+		$$(grep -rlE '^//go:build .*slow' --include '*_test.go' cmd internal | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
+	HOTELIERKIT_BIN="$(CURDIR)/bin/hotelierkit" $(NPM) run test:slow
+
+lint: $(GOLANGCI) $(NODE_MODULES) ## Run golangci-lint, Biome and tsc
+	$(GOLANGCI) run
+	$(NPM) run lint
+	$(NPM) run typecheck
+
+generate: $(NODE_MODULES) ## Rebuild the templ code and the scripts in static/
+	go tool templ generate
+	$(NPM) run build
+
+verify: $(NODE_MODULES) ## Fail if a generated file was out of date
+	@mkdir -p .tools && $(GENERATED) > .tools/generated
+	@$(MAKE) --no-print-directory generate
+	@$(GENERATED) | diff .tools/generated - || { echo "These generated files were out of date: commit them."; exit 1; }
+
+fuzz: ## Run each fuzz target for FUZZTIME (10s)
+	@grep -rE '^func Fuzz' --include '*_test.go' cmd internal | sed -E 's|/[^/]*:func | |; s|\(.*||' | \
+		while read -r package target; do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),10s) "./$$package" || exit; \
+		done
+
+bench: build ## Measure against the targets; ARGS=--help lists the scenarios
+	@$(SETUP) postgres
+	go run ./cmd/bench --binary bin/hotelierkit $(ARGS)
+
+chaos: ## Send ENQUIRIES (50000) through faults chosen by SEED, and check that none is lost
+	@$(SETUP) postgres nginx
+	go test -tags slow -run '^TestSlowChaos' -count 1 -timeout 60m -v ./internal/systemtest \
+		-enquiries $(or $(ENQUIRIES),50000) -seed $(or $(SEED),$$(date +%s))
+
+schema-dump: ## Write the present schema's dump, which every later version must open
+	@$(SETUP) postgres
+	go test -run '^TestEveryReleasedSchema' -count 1 ./internal/systemtest -write-dump
+
+release: ## Build an archive for each of PLATFORMS in dist/
+	@set -e; for platform in $(PLATFORMS); do \
+		name=hotelierkit-$(VERSION)-$$platform; \
+		mkdir -p "$(DIST)/$$name"; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
+			go build -ldflags '-s -w -X main.version=$(VERSION)' -o "$(DIST)/$$name/" ./cmd/hotelierkit; \
+		cp -R README.md docs deploy "$(DIST)/$$name/"; \
+		tar -C "$(DIST)" -czf "$(DIST)/$$name.tar.gz" "$$name"; \
+		rm -r "$(DIST)/$$name"; \
+		echo "$(DIST)/$$name.tar.gz"; \
+	done
+
+check-alpinebits: ## Validate AlpineBits answers against the public schemas in SCHEMAS
+	@test -d "$(SCHEMAS)" || { echo "Name the folder of the schemas: make check-alpinebits SCHEMAS=folder"; exit 1; }
+	@$(SETUP) postgres xmllint
+	ALPINEBITS_SCHEMAS="$$(cd "$(SCHEMAS)" && pwd)" go test -tags alpinebits ./internal/alpinebits/... ./internal/web/pms/...
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(NODE_MODULES): views/package-lock.json
+	@$(SETUP) node
+	$(NPM) ci
