@@ -33,7 +33,7 @@ test: test-go test-browser ## Run the Go and browser tests
 
 test-go: ## Run the Go tests, with the race detector
 	@$(SETUP) postgres cc nginx
-	go test -race ./...
+	go test -race -count 1 ./...
 
 test-browser: build $(NODE_MODULES) ## Run the browser tests
 	@$(SETUP) postgres chromium
@@ -41,7 +41,7 @@ test-browser: build $(NODE_MODULES) ## Run the browser tests
 
 test-slow: build $(NODE_MODULES) ## Run the tests that take minutes
 	@$(SETUP) postgres cc nginx chromium firefox
-	go test -race -tags slow -run '^TestSlow' -timeout 30m \
+	go test -race -tags slow -run '^TestSlow' -count 1 -timeout 30m \
 		$$(grep -rlE '^//go:build .*slow' --include '*_test.go' cmd internal | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 	HOTELIERKIT_BIN="$(CURDIR)/bin/hotelierkit" $(NPM) run test:slow
 

@@ -1,0 +1,188 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// patience is how long a process may take to start or to stop on a busy machine.
+const patience = 2 * time.Minute
+
+// Server is a "hotelierkit serve" that keeps its address over restarts. One goroutine at a time
+// may start and stop it.
+type Server struct {
+	// Addr is the host and port, and URL is the same with its scheme.
+	Addr, URL string
+
+	installation Installation
+	flags        []string
+	cmd          *exec.Cmd
+	exited       chan struct{}
+}
+
+// NewServer prepares a server on a free loopback port, without starting it.
+func (i Installation) NewServer(flags ...string) *Server {
+	addr := FreeAddr()
+	return &Server{Addr: addr, URL: "http://" + addr, installation: i, flags: flags}
+}
+
+// Serve starts a server that ends with the test, and shows its log if the test fails.
+func (i Installation) Serve(t testing.TB, flags ...string) *Server {
+	t.Helper()
+	s := i.NewServer(flags...)
+	s.EndWith(t)
+	require.NoError(t, s.Start(t.Context()))
+	return s
+}
+
+// EndWith kills the server when the test ends, and shows the end of its log if the test failed.
+func (s *Server) EndWith(t testing.TB) {
+	t.Cleanup(func() {
+		if s.installation.DatabaseURL == "" {
+			_ = s.Stop() // Unlike Kill, this waits for the private PostgreSQL to leave the folder.
+		}
+		s.Kill()
+		if t.Failed() {
+			t.Logf("the log of %s ends:\n%s", s.Addr, s.logTail())
+		}
+	})
+}
+
+// Start runs the server, for the first time or again, and waits until it can store an enquiry.
+func (s *Server) Start(ctx context.Context) error {
+	log, err := os.OpenFile(s.logPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+
+	cmd := s.installation.Command(context.WithoutCancel(ctx), append([]string{"serve", "--listen", s.Addr}, s.flags...)...)
+	cmd.Stdout, cmd.Stderr = log, log
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	exited := make(chan struct{})
+	s.cmd, s.exited = cmd, exited
+	go func() {
+		_ = cmd.Wait() // The outcome stays in cmd.ProcessState.
+		close(exited)
+	}()
+
+	for deadline := time.After(patience); !s.Ready(ctx); {
+		select {
+		case <-exited:
+			return fmt.Errorf("serve ended with %s: %s", cmd.ProcessState, s.logTail())
+		case <-deadline:
+			s.Kill()
+			return fmt.Errorf("serve did not become ready: %s", s.logTail())
+		case <-ctx.Done():
+			s.Kill()
+			return ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+// Ready reports whether /readyz answers 200.
+func (s *Server) Ready(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, s.URL+"/readyz", nil)
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	return response.StatusCode == http.StatusOK
+}
+
+// Kill is kill -9. It returns when the process has gone.
+func (s *Server) Kill() {
+	if s.cmd != nil {
+		_ = s.cmd.Process.Kill() // It may have ended already.
+		<-s.exited
+	}
+}
+
+// Stop sends SIGTERM and waits. It is an error if the server does not then exit cleanly.
+func (s *Server) Stop() error {
+	if s.cmd == nil {
+		return nil
+	}
+	_ = s.cmd.Process.Signal(syscall.SIGTERM) // It may have ended already.
+	select {
+	case <-s.exited:
+	case <-time.After(patience):
+		s.Kill()
+		return errors.New("serve did not end after SIGTERM")
+	}
+	if !s.cmd.ProcessState.Success() {
+		return fmt.Errorf("serve ended with %s: %s", s.cmd.ProcessState, s.logTail())
+	}
+	return nil
+}
+
+// Memory is the server's resident memory at this moment, in bytes.
+func (s *Server) Memory() (int64, error) {
+	pid := strconv.Itoa(s.cmd.Process.Pid)
+	if statm, err := os.ReadFile("/proc/" + pid + "/statm"); err == nil {
+		pages, err := strconv.ParseInt(strings.Fields(string(statm))[1], 10, 64)
+		return pages * int64(os.Getpagesize()), err
+	}
+	text, err := output(exec.Command("ps", "-o", "rss=", "-p", pid))
+	if err != nil {
+		return 0, err
+	}
+	kilobytes, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	return kilobytes << 10, err
+}
+
+// PeakMemory is the most that Memory reported while the work ran.
+func (s *Server) PeakMemory(work func()) (peak int64, err error) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	for tick := time.Tick(50 * time.Millisecond); ; {
+		now, failure := s.Memory()
+		peak = max(peak, now)
+		if failure != nil {
+			err = failure
+		}
+		select {
+		case <-done:
+			return peak, err
+		case <-tick:
+		}
+	}
+}
+
+// Log is all that the server has printed, over all its runs.
+func (s *Server) Log() string {
+	log, _ := os.ReadFile(s.logPath())
+	return string(log)
+}
+
+func (s *Server) logTail() string {
+	log := s.Log()
+	return log[max(0, len(log)-4000):]
+}
+
+func (s *Server) logPath() string {
+	return filepath.Join(s.installation.Dir, "serve-"+strings.ReplaceAll(s.Addr, ":", "-")+".log")
+}
