@@ -1,0 +1,32 @@
+package spam_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/spam"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+func TestTrafficIsCountedPerHotelAndForgotten(t *testing.T) {
+	t.Parallel()
+	const long, short = "A text that is long enough to be somebody's own words.", "Any rooms?"
+	traffic, now := spam.NewTraffic(), time.Now()
+	busy, quiet := id.New[tenant.Hotel](), id.New[tenant.Hotel]()
+	observe := func(hotel tenant.HotelID, message string, at time.Time) [2]bool {
+		repeated, burst := traffic.Observe(hotel, message, at)
+		return [2]bool{repeated, burst}
+	}
+	for range 20 {
+		observe(busy, long, now)
+		observe(busy, short, now)
+	}
+
+	require.Equal(t, [2]bool{true, true}, observe(busy, long, now))
+	require.Equal(t, [2]bool{false, true}, observe(busy, short, now))
+	require.Equal(t, [2]bool{false, false}, observe(quiet, long, now))
+	require.Equal(t, [2]bool{false, false}, observe(busy, long, now.Add(2*time.Hour)))
+}

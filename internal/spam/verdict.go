@@ -1,0 +1,103 @@
+// Package spam decides which enquiries to hold back from the hotel's mailbox. Holding a
+// real one costs a booking and passing a false one costs a glance, so it takes several
+// signs at once. Nothing is ever discarded.
+package spam
+
+import (
+	"strings"
+
+	"github.com/hotelierkit/enquiries/internal/fold"
+)
+
+// Reason is one sign of spam. Its catalogue message is "spam.REASON".
+type Reason string
+
+// The signs.
+const (
+	Blocked   Reason = "blocked"
+	Honeypot  Reason = "honeypot"
+	Links     Reason = "links"
+	OddLinks  Reason = "odd_links"
+	Topic     Reason = "topic"
+	Pitch     Reason = "pitch"
+	Gibberish Reason = "gibberish"
+	Repeated  Reason = "repeated"
+	Burst     Reason = "burst"
+	NoStay    Reason = "no_stay"
+)
+
+// holdAt is the score that holds an enquiry. Only the hotel's own block list reaches it alone.
+const holdAt = 100
+
+// Sample is what is known about one enquiry.
+type Sample struct {
+	Name, Email, Message string
+	// HasStay is set when the form's dates were filled in.
+	HasStay  bool
+	Honeypot bool
+	// Repeated and Burst come from [Traffic].
+	Repeated, Burst bool
+}
+
+// Verdict is the outcome of screening.
+type Verdict struct {
+	Held bool
+	// Reasons are the signs that were found, whether or not they were enough.
+	Reasons []Reason
+}
+
+// Judge weighs the signs in a sample.
+func Judge(s Sample, blocked BlockList) Verdict {
+	text := wordsOf(s.Name + " " + s.Message)
+	if blocked.matches(s.Email, text) {
+		return Verdict{Held: true, Reasons: []Reason{Blocked}}
+	}
+	var t tally
+	words := vocabulary()
+	t.add(Honeypot, when(s.Honeypot, 60))
+	t.add(Links, scale(countLinks(s.Message), 20, 25, 40))
+	t.add(OddLinks, oddLinks(s))
+	t.add(Topic, max(scale(words.trade.count(text), 40, 60, 80), scale(words.junk.count(text), 60, 80)))
+	t.add(Pitch, scale(words.pitch.count(text), 30, 50, 65))
+	t.add(Gibberish, when(isGibberish(s.Message), 40)+when(isGibberish(s.Name), 20))
+	t.add(Repeated, when(s.Repeated, 45))
+	t.add(Burst, when(s.Burst, 15))
+	switch {
+	case t.score == 0:
+	case s.HasStay || words.stay.count(text) > 0:
+		t.score -= 35
+	default:
+		t.add(NoStay, 20)
+	}
+	return Verdict{Held: t.score >= holdAt, Reasons: t.reasons}
+}
+
+type tally struct {
+	score   int
+	reasons []Reason
+}
+
+func (t *tally) add(reason Reason, weight int) {
+	if weight > 0 {
+		t.score += weight
+		t.reasons = append(t.reasons, reason)
+	}
+}
+
+func when(found bool, weight int) int {
+	if found {
+		return weight
+	}
+	return 0
+}
+
+// scale gives the weight of finding something n times; more than are listed weigh as the last.
+func scale(n int, weights ...int) int {
+	if n == 0 {
+		return 0
+	}
+	return weights[min(n, len(weights))-1]
+}
+
+// wordsOf folds text to its words, each with a space on either side.
+func wordsOf(text string) string { return " " + strings.Join(fold.Words(text), " ") + " " }
