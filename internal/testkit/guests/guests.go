@@ -2,9 +2,11 @@
 package guests
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"net/mail"
 	"strings"
 	"time"
 
@@ -87,4 +89,17 @@ func Numbered(n int) Enquiry {
 func (e Enquiry) JSON() []byte {
 	body, _ := json.Marshal(e) // Strings and numbers always encode.
 	return body
+}
+
+// RepliedTo is the address of the guest whom an alert is about, or "" for any other mail.
+func RepliedTo(raw []byte) string {
+	message, err := mail.ReadMessage(bytes.NewReader(raw))
+	if err != nil {
+		return ""
+	}
+	guest, err := mail.ParseAddress(message.Header.Get("Reply-To"))
+	if err != nil {
+		return ""
+	}
+	return guest.Address
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -185,4 +187,19 @@ func (s *Server) logTail() string {
 
 func (s *Server) logPath() string {
 	return filepath.Join(s.installation.Dir, "serve-"+strings.ReplaceAll(s.Addr, ":", "-")+".log")
+}
+
+// SignIn returns a client that has this person's cookie.
+func (s *Server) SignIn(email, password string) (*http.Client, error) {
+	jar, _ := cookiejar.New(nil) // It cannot fail.
+	client := &http.Client{Jar: jar, Timeout: patience}
+	response, err := client.PostForm(s.URL+"/signin", url.Values{"email": {email}, "password": {password}})
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.Request.URL.Path == "/signin" {
+		return nil, fmt.Errorf("%s could not sign in: %s", email, response.Status)
+	}
+	return client, nil
 }
