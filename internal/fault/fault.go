@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hotelierkit/enquiries/internal/i18n"
 )
@@ -124,4 +125,19 @@ func (f *Fields) In(p i18n.Printer) map[string][]string {
 		}
 	}
 	return translated
+}
+
+// Limit notes a problem when text has more than longest characters.
+func (f *Fields) Limit(field, text string, longest int) {
+	if utf8.RuneCountInString(text) > longest {
+		f.Add(field, "fault.too_long", "Max", longest)
+	}
+}
+
+// Require is [Fields.Limit] for text that may not be empty either.
+func (f *Fields) Require(field, text string, longest int) {
+	if text == "" {
+		f.Add(field, "fault.required")
+	}
+	f.Limit(field, text, longest)
 }

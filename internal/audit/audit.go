@@ -1,0 +1,50 @@
+// Package audit keeps the append-only record of what staff did and looked at,
+// and of changes to a hotel's settings and team.
+package audit
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// ID identifies an entry. Later entries have greater ids.
+type ID = id.Of[Entry]
+
+// Details say what an action touched. Erasure cannot reach them, so they never hold guest data.
+type Details map[string]string
+
+// Entry is one action. Its words are the catalogue's message "audit."+Action.
+type Entry struct {
+	ID        ID
+	HotelID   *tenant.HotelID
+	At        time.Time `gorm:"autoCreateTime"`
+	ActorKind tenant.ActorKind
+	ActorID   *tenant.UserID
+	ActorName string
+	Action    string
+	Details   Details `gorm:"serializer:json"`
+}
+
+// TableName implements GORM's Tabler.
+func (Entry) TableName() string { return "audit_log" }
+
+// Record notes an action in the transaction that performs it. A scope with no
+// hotel records something about the whole installation.
+func Record(tx *gorm.DB, scope tenant.Scope, action string, details Details) error {
+	entry := Entry{
+		ID:        id.New[Entry](),
+		ActorKind: scope.Actor.Kind,
+		ActorID:   scope.Actor.UserID(),
+		ActorName: scope.Actor.Name,
+		Action:    action,
+		Details:   details,
+	}
+	if !scope.Hotel.IsZero() {
+		entry.HotelID = &scope.Hotel
+	}
+	return tx.Create(&entry).Error
+}

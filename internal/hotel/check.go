@@ -1,0 +1,131 @@
+package hotel
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/language"
+
+	"github.com/hotelierkit/enquiries/internal/contact"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/fold"
+	"github.com/hotelierkit/enquiries/internal/i18n"
+)
+
+const (
+	maxName       = 200
+	maxSlug       = 63
+	maxAddress    = 500
+	maxRecipients = 20
+)
+
+var slugPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,62}$`)
+
+// ValidSlug reports whether a hotel could have this slug.
+func ValidSlug(slug string) bool { return slugPattern.MatchString(slug) }
+
+// SlugFor makes a slug of a name. It is empty for a name with no Latin letters or digits.
+func SlugFor(name string) string { return joinASCII(name, "-", maxSlug) }
+
+func joinASCII(text, separator string, longest int) string {
+	words := strings.FieldsFunc(fold.Text(strings.NewReplacer("'", "", "’", "").Replace(text)), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	})
+	joined := strings.Join(words, separator)
+	return strings.TrimRight(joined[:min(len(joined), longest)], separator)
+}
+
+// SplitList reads a list as people type one: parted by commas, semicolons or white space.
+func SplitList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+}
+
+// oneLine trims text and closes up its white space and control characters.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r)
+	}), " ")
+}
+
+// Each check returns its value in the stored form, or notes a problem with it.
+
+func checkZone(problems *fault.Fields, zone string) string {
+	zone = cmp.Or(strings.ReplaceAll(oneLine(zone), " ", "_"), "UTC")
+	for _, spelling := range []string{zone, capitalised(zone), strings.ToUpper(zone)} {
+		if _, err := time.LoadLocation(spelling); err == nil && spelling != "Local" {
+			return spelling
+		}
+	}
+	problems.Add("timezone", "hotel.unknown_zone", "Value", zone)
+	return zone
+}
+
+// capitalised turns america/new_york into America/New_York.
+func capitalised(zone string) string {
+	letters := []rune(strings.ToLower(zone))
+	for i := range letters {
+		if i == 0 || !unicode.IsLetter(letters[i-1]) {
+			letters[i] = unicode.ToUpper(letters[i])
+		}
+	}
+	return string(letters)
+}
+
+func checkLanguage(problems *fault.Fields, lang string) string {
+	lang = cmp.Or(oneLine(lang), i18n.English)
+	known := i18n.Choose(i18n.Languages(), lang)
+	if known == "" {
+		problems.Add("language", "hotel.unknown_language", "Value", lang, "Known", strings.Join(i18n.Languages(), ", "))
+	}
+	return known
+}
+
+func checkCountry(problems *fault.Fields, country string) string {
+	if country = oneLine(country); country == "" {
+		return ""
+	}
+	region, err := language.ParseRegion(country)
+	if region = region.Canonicalize(); err != nil || !region.IsCountry() {
+		problems.Add("country", "hotel.unknown_country", "Value", country)
+	}
+	return region.String()
+}
+
+func checkAddress(problems *fault.Fields, field, address string) string {
+	typed := oneLine(address)
+	if address = typed; address == "" {
+		return ""
+	}
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	if site, ok := siteOf(address); !ok || !strings.Contains(site, ".") && site != "localhost" {
+		problems.Add(field, "hotel.not_a_site", "Value", typed)
+	}
+	problems.Limit(field, address, maxAddress)
+	return address
+}
+
+func checkRecipients(problems *fault.Fields, typed []string) []string {
+	const field = "alert_emails"
+	var recipients []string
+	for _, text := range typed {
+		address, ok := contact.Mailbox(text)
+		if !ok {
+			problems.Add(field, "fault.not_an_email", "Value", text)
+		} else if !slices.Contains(recipients, address) {
+			recipients = append(recipients, address)
+		}
+	}
+	if len(typed) == 0 {
+		problems.Add(field, "hotel.no_recipient")
+	}
+	if len(recipients) > maxRecipients {
+		problems.Add(field, "hotel.too_many", "Max", maxRecipients)
+	}
+	return recipients
+}

@@ -1,0 +1,107 @@
+package hotel
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+const (
+	// listingLife is how long another process's change can go unseen.
+	listingLife = time.Second
+	loadTimeout = 3 * time.Second
+)
+
+// Listing is a hotel with its present form: all that a guest's request needs.
+// It is shared between requests, and must not be changed.
+type Listing struct {
+	Hotel Hotel
+	Form  Form
+
+	loadedAt time.Time
+}
+
+// Listing returns the hotel with this slug as it was at most a second ago.
+// Unknown slugs are not remembered, so the cache is no larger than the table.
+func (s *Service) Listing(ctx context.Context, slug string) (*Listing, error) {
+	if cached := s.cached(slug); cached != nil && time.Since(cached.loadedAt) < listingLife {
+		return cached, nil
+	}
+	loaded := s.loading.DoChan(slug, func() (any, error) {
+		// Others wait for this answer, so it outlives the request that asked first.
+		shared, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+		defer cancel()
+		return s.FreshListing(shared, slug)
+	})
+	select {
+	case result := <-loaded:
+		listing, _ := result.Val.(*Listing)
+		return listing, result.Err
+	case <-ctx.Done():
+		return nil, postgres.Unavailable(ctx.Err())
+	}
+}
+
+// FreshListing is [Service.Listing] straight from the database.
+func (s *Service) FreshListing(ctx context.Context, slug string) (*Listing, error) {
+	if !ValidSlug(slug) {
+		return nil, unknownHotel()
+	}
+	fresh := &Listing{loadedAt: time.Now()}
+	err := s.lookups.StatementAcrossHotels(ctx, func(tx *gorm.DB) (err error) {
+		if err := tx.Take(&fresh.Hotel, "slug = ?", slug).Error; err != nil {
+			return err
+		}
+		if old := s.cached(slug); old != nil && old.Form.Version == fresh.Hotel.FormVersion {
+			fresh.Form = old.Form
+			return nil
+		}
+		fresh.Form, err = loadForm(tx, fresh.Hotel.ID, fresh.Hotel.FormVersion)
+		return err
+	})
+	if fault.Is(err, fault.NotFound) {
+		s.listings.Delete(slug)
+		return nil, unknownHotel()
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.listings.Store(slug, fresh)
+	return fresh, nil
+}
+
+func (s *Service) cached(slug string) *Listing {
+	value, _ := s.listings.Load(slug)
+	listing, _ := value.(*Listing)
+	return listing
+}
+
+func unknownHotel() error { return fault.New(fault.UnknownHotel, "intake.unknown_hotel") }
+
+// FormAsSeen returns the version of the form that a guest saw, or the present
+// one when the hotel has no such version.
+func (s *Service) FormAsSeen(ctx context.Context, listing *Listing, version int) (form Form, err error) {
+	if version < 1 || version == listing.Form.Version {
+		return listing.Form, nil
+	}
+	err = s.lookups.StatementAcrossHotels(ctx, func(tx *gorm.DB) error {
+		form, err = loadForm(tx, listing.Hotel.ID, version)
+		return err
+	})
+	if fault.Is(err, fault.NotFound) {
+		return listing.Form, nil
+	}
+	return form, err
+}
+
+// NoteFormSeen records that the form was just loaded on a site.
+func (s *Service) NoteFormSeen(ctx context.Context, hotel tenant.HotelID, site string) error {
+	return s.lookups.StatementAcrossHotels(ctx, func(tx *gorm.DB) error {
+		return tx.Model(&Hotel{ID: hotel}).Updates(Hotel{FormSeenAt: new(s.now()), FormSeenOn: oneLine(site)}).Error
+	})
+}

@@ -1,0 +1,97 @@
+package hotel
+
+import (
+	"context"
+	"reflect"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/hotelierkit/enquiries/internal/audit"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// Service reads and changes hotels.
+type Service struct {
+	db *postgres.DB
+	// lookups serves strangers' requests, so that they cannot crowd out the rest.
+	lookups *postgres.DB
+	now     func() time.Time
+
+	listings sync.Map // slug → *Listing
+	loading  singleflight.Group
+}
+
+// NewService returns the service.
+func NewService(db, lookups *postgres.DB, now func() time.Time) *Service {
+	return &Service{db: db, lookups: lookups, now: now}
+}
+
+// Load reads one hotel in the caller's transaction.
+func Load(tx *gorm.DB, id tenant.HotelID) (h Hotel, err error) {
+	err = tx.Take(&h, "id = ?", id).Error
+	return h, err
+}
+
+// Get returns the scope's hotel.
+func (s *Service) Get(ctx context.Context, scope tenant.Scope) (h Hotel, err error) {
+	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		h, err = Load(tx, scope.Hotel)
+		return err
+	})
+	return h, err
+}
+
+// BySlug finds a hotel before there is a scope for it.
+func (s *Service) BySlug(ctx context.Context, slug string) (h Hotel, err error) {
+	if ValidSlug(slug) {
+		err = s.db.StatementAcrossHotels(ctx, func(tx *gorm.DB) error {
+			return tx.Find(&h, "slug = ?", slug).Error
+		})
+	}
+	if err == nil && h.ID.IsZero() {
+		err = fault.New(fault.NotFound, "hotel.unknown", "Slug", slug)
+	}
+	return h, err
+}
+
+// All returns every hotel, by slug.
+func (s *Service) All(ctx context.Context) (hotels []Hotel, err error) {
+	err = s.db.StatementAcrossHotels(ctx, func(tx *gorm.DB) error { return tx.Order("slug").Find(&hotels).Error })
+	return hotels, err
+}
+
+// change edits the hotel in a transaction of its own. This process sees the result at once.
+func (s *Service) change(ctx context.Context, scope tenant.Scope, action string, edit func(*gorm.DB, *Hotel) error) error {
+	var slug string
+	err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		return change(tx, scope, action, func(tx *gorm.DB, h *Hotel) error {
+			slug = h.Slug
+			return edit(tx, h)
+		})
+	})
+	s.listings.Delete(slug)
+	return err
+}
+
+// change lets edit assign to the fields of the locked hotel, and stores and
+// audits the result if it differs. The lock does not hold up intake's foreign key.
+func change(tx *gorm.DB, scope tenant.Scope, action string, edit func(*gorm.DB, *Hotel) error) error {
+	before, err := Load(tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}), scope.Hotel)
+	if err != nil {
+		return err
+	}
+	after := before
+	if err := edit(tx, &after); err != nil || reflect.DeepEqual(before, after) {
+		return err
+	}
+	if err := tx.Select("*").Omit("id", "slug").Updates(&after).Error; err != nil {
+		return err
+	}
+	return audit.Record(tx, scope, action, nil)
+}
