@@ -17,8 +17,8 @@ interface PerTest {
   /** A server for this test alone, to kill and start again. It takes a few seconds more. */
   ownServer: Server;
   site: Site;
-  /** In front of the shared server. */
-  proxy: FaultyProxy;
+  /** A proxy in front of the shared server. Playwright has taken the name "proxy". */
+  gateway: FaultyProxy;
 }
 
 interface PerWorker {
@@ -66,7 +66,7 @@ export const test = base.extend<PerTest, PerWorker>({
     await use(site);
     site.stop();
   },
-  proxy: async ({ server }, use) => {
+  gateway: async ({ server }, use) => {
     const proxy = new FaultyProxy(server.url);
     await proxy.start();
     await use(proxy);
