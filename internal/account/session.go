@@ -1,0 +1,192 @@
+package account
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/contact"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+const (
+	// A sign-in lasts until it has gone unused for this long.
+	sessionIdle = 90 * 24 * time.Hour
+	// Use is noted at most this often, so that reading a page rarely writes.
+	sessionTouch = 10 * time.Minute
+	// The time that a person has for the second step.
+	secondStepWindow = 10 * time.Minute
+)
+
+// SessionID identifies a sign-in. It is no secret: the browser holds a Token.
+type SessionID = id.Of[SignIn]
+
+// SignIn is one browser in which a person is signed in.
+type SignIn struct {
+	ID        SessionID
+	UserID    tenant.UserID
+	TokenHash []byte
+	// Pending is set between the password and the second step, and grants nothing.
+	Pending    bool
+	Device     string
+	Address    string
+	CreatedAt  time.Time
+	LastSeenAt time.Time
+	ExpiresAt  time.Time
+}
+
+// TableName names the table for GORM.
+func (SignIn) TableName() string { return "sessions" }
+
+// Session is who is behind a request, and what they may reach at that moment.
+type Session struct {
+	ID     SessionID
+	User   User
+	Hotels []Membership
+	// NeedsTOTP is set for staff who must turn on the second step before they act as staff.
+	NeedsTOTP bool
+}
+
+// Membership is a person's place in one hotel.
+type Membership struct {
+	HotelID  tenant.HotelID
+	Slug     string
+	Name     string
+	Timezone string
+	Role     tenant.Role
+}
+
+// Ticket is what a browser gets for proving who it is.
+type Ticket struct {
+	Token Token
+	// Pending says that the token is good only for [Service.FinishSignIn].
+	Pending bool
+}
+
+// SignIn checks a password. Its answers, and the time they take, are the same for
+// an unknown address as for a wrong password.
+func (s *Service) SignIn(ctx context.Context, email, password string, from Client) (ticket Ticket, err error) {
+	email, _ = contact.Mailbox(email)
+	wrong := fault.New(fault.Invalid, "account.wrong")
+	err = s.attempt(ctx, signInLimits(email, from), func() error {
+		user, err := s.userByEmail(ctx, email)
+		if err != nil {
+			return err
+		}
+		if right, err := s.hasher.matches(ctx, user.PasswordHash, password); err != nil {
+			return err
+		} else if !right {
+			return wrong
+		}
+		return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+			present, err := lockUser(tx, user.ID)
+			if err != nil {
+				return err
+			}
+			if present.PasswordHash != user.PasswordHash {
+				return wrong // it was changed while we checked it
+			}
+			ticket, err = s.startSession(tx, user.ID, present.TOTPEnabled, from)
+			return err
+		})
+	})
+	return ticket, err
+}
+
+func (s *Service) startSession(tx *gorm.DB, user tenant.UserID, pending bool, from Client) (Ticket, error) {
+	token, now := newToken(), s.now()
+	signIn := SignIn{
+		ID: id.New[SignIn](), UserID: user, TokenHash: token.hash(), Pending: pending,
+		Device: from.device(), Address: from.Address.Unmap().String(),
+		CreatedAt: now, LastSeenAt: now, ExpiresAt: now.Add(sessionIdle),
+	}
+	if pending {
+		signIn.ExpiresAt = now.Add(secondStepWindow)
+	} else if err := tx.Exec(`UPDATE users SET signed_in_at = ? WHERE id = ?`, now, user).Error; err != nil {
+		return Ticket{}, err
+	}
+	return Ticket{Token: token, Pending: pending}, tx.Create(&signIn).Error
+}
+
+// Authenticate returns the session that token stands for, or an Unauthorized
+// fault. Nothing is cached, so access that was taken away is gone at once.
+func (s *Service) Authenticate(ctx context.Context, token Token) (session Session, err error) {
+	if token == "" {
+		return Session{}, signedOut()
+	}
+	err = s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		signIn, err := s.findSignIn(tx, token, false)
+		if err != nil {
+			return err
+		}
+		if session, err = loadSession(tx, signIn); err != nil {
+			return err
+		}
+		if now := s.now(); now.Sub(signIn.LastSeenAt) > sessionTouch {
+			return tx.Exec(`UPDATE sessions SET last_seen_at = ?, expires_at = ? WHERE id = ?`, now, now.Add(sessionIdle), signIn.ID).Error
+		}
+		return nil
+	})
+	return session, err
+}
+
+func (s *Service) findSignIn(tx *gorm.DB, token Token, pending bool) (signIn SignIn, err error) {
+	found := tx.Where("token_hash = ? AND pending = ? AND expires_at > ?", token.hash(), pending, s.now()).Find(&signIn)
+	if found.Error == nil && found.RowsAffected == 0 {
+		return SignIn{}, signedOut()
+	}
+	return signIn, found.Error
+}
+
+func loadSession(tx *gorm.DB, signIn SignIn) (Session, error) {
+	session := Session{ID: signIn.ID}
+	if err := tx.Where("id = ?", signIn.UserID).Take(&session.User).Error; err != nil {
+		return Session{}, err
+	}
+	err := tx.Raw(`
+		SELECT m.hotel_id, h.slug, h.name, h.timezone, m.role
+		FROM memberships m JOIN hotels h ON h.id = m.hotel_id
+		WHERE m.user_id = ? ORDER BY h.name, h.slug`, signIn.UserID).Scan(&session.Hotels).Error
+	if err == nil && session.User.Staff && !session.User.TOTPEnabled {
+		session.NeedsTOTP, err = staffTOTPRequired(tx)
+	}
+	return session, err
+}
+
+// SignOut ends the sign-in that token stands for, if there is one.
+func (s *Service) SignOut(ctx context.Context, token Token) error {
+	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		return tx.Exec(`DELETE FROM sessions WHERE token_hash = ?`, token.hash()).Error
+	})
+}
+
+// SignIns lists where the person is signed in: here first, then by last use.
+func (s *Service) SignIns(ctx context.Context, session Session) (signIns []SignIn, err error) {
+	err = s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		return tx.Raw(`
+			SELECT * FROM sessions WHERE user_id = ? AND NOT pending AND expires_at > ?
+			ORDER BY id = ? DESC, last_seen_at DESC`, session.User.ID, s.now(), session.ID).Scan(&signIns).Error
+	})
+	return signIns, err
+}
+
+// EndSignIn ends one of the person's own sign-ins.
+func (s *Service) EndSignIn(ctx context.Context, session Session, signIn SessionID) error {
+	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		return tx.Exec(`DELETE FROM sessions WHERE user_id = ? AND id = ?`, session.User.ID, signIn).Error
+	})
+}
+
+// EndOtherSignIns ends all of the person's sign-ins but this one.
+func (s *Service) EndOtherSignIns(ctx context.Context, session Session) error {
+	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error { return endOtherSignIns(tx, session) })
+}
+
+func endOtherSignIns(tx *gorm.DB, session Session) error {
+	return tx.Exec(`DELETE FROM sessions WHERE user_id = ? AND id <> ?`, session.User.ID, session.ID).Error
+}
+
+func signedOut() error { return fault.New(fault.Unauthorized, "account.signed_out") }

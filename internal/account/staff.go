@@ -1,0 +1,134 @@
+package account
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/audit"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// staffTOTP is the installation's fact that staff must use the second step.
+const staffTOTP = "staff_totp_required"
+
+// StaffTeam is the staff and their rule.
+type StaffTeam struct {
+	Members      []Member
+	Invitations  []Invitation
+	TOTPRequired bool
+}
+
+// Staff lists the staff and those invited to it.
+func (s *Service) Staff(ctx context.Context) (team StaffTeam, err error) {
+	err = s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		if team.Members, err = staffMembers(tx, ""); err != nil {
+			return err
+		}
+		if team.Invitations, err = s.listInvitations(tx.Where("hotel_id IS NULL")); err != nil {
+			return err
+		}
+		team.TOTPRequired, err = staffTOTPRequired(tx)
+		return err
+	})
+	return team, err
+}
+
+// InviteStaff is [Service.Invite] to the staff.
+func (s *Service) InviteStaff(ctx context.Context, actor tenant.Actor, who Invitee) (link string, err error) {
+	scope := tenant.Scope{Actor: actor}
+	invitation, err := draft(scope, who, tenant.Owner)
+	if err != nil {
+		return "", err
+	}
+	if user, err := s.userByEmail(ctx, invitation.Email); err != nil {
+		return "", err
+	} else if user.Staff {
+		return "", fieldFault("email", "team.already_member", "Email", user.Email)
+	}
+	err = s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		link, err = s.issue(tx, scope, invitation)
+		return err
+	})
+	return link, err
+}
+
+// WithdrawStaffInvitation is [Service.Withdraw] for an invitation to the staff.
+func (s *Service) WithdrawStaffInvitation(ctx context.Context, actor tenant.Actor, invitation InvitationID) error {
+	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error { return withdraw(tx, tenant.Scope{Actor: actor}, invitation) })
+}
+
+// RemoveStaff ends a person's rights as staff at once, and voids every link that
+// they could have copied. They keep their own hotels. The last one cannot be removed.
+func (s *Service) RemoveStaff(ctx context.Context, actor tenant.Actor, user tenant.UserID) error {
+	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		staff, err := staffMembers(tx, "FOR NO KEY UPDATE")
+		if err != nil {
+			return err
+		}
+		member, others, err := pick(staff, user)
+		if err != nil {
+			return err
+		}
+		if len(others) == 0 {
+			return fault.New(fault.Conflict, "team.last_staff")
+		}
+		err = tx.Exec(`
+			WITH withdrawn AS (DELETE FROM invitations WHERE inviter_id = @user AND hotel_id IS NULL),
+			     voided    AS (UPDATE invitations SET copied_hash = NULL WHERE inviter_id = @user AND hotel_id IS NOT NULL)
+			UPDATE users SET staff = false WHERE id = @user`, map[string]any{"user": user}).Error
+		if err != nil {
+			return err
+		}
+		return audit.Record(tx, tenant.Scope{Actor: actor}, "staff.removed", audit.Details{"Email": member.Email})
+	})
+}
+
+// RequireStaffTOTP sets whether staff must turn on the second step before they
+// can use the console or enter a hotel that is not their own.
+func (s *Service) RequireStaffTOTP(ctx context.Context, actor tenant.Actor, required bool) error {
+	statement, action := `DELETE FROM installation WHERE name = ?`, "staff.totp_optional"
+	if required {
+		statement, action = `INSERT INTO installation VALUES (?, 'true') ON CONFLICT DO NOTHING`, "staff.totp_required"
+	}
+	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		if changed := tx.Exec(statement, staffTOTP); changed.Error != nil || changed.RowsAffected == 0 {
+			return changed.Error
+		}
+		return audit.Record(tx, tenant.Scope{Actor: actor}, action, nil)
+	})
+}
+
+// RecordVisit notes in the hotel's audit log that staff opened, or posted to, one of its pages.
+func (s *Service) RecordVisit(ctx context.Context, scope tenant.Scope, path string, posted bool) error {
+	action := "staff.looked"
+	if posted {
+		action = "staff.posted"
+	}
+	return s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		return audit.Record(tx, scope, action, audit.Details{"Path": path})
+	})
+}
+
+func joinStaff(tx *gorm.DB, actor tenant.Actor, user User) error {
+	joined := tx.Exec(`
+		WITH spent AS (DELETE FROM invitations WHERE hotel_id IS NULL AND email = ?)
+		UPDATE users SET staff = true WHERE id = ? AND NOT staff`, user.Email, user.ID)
+	if joined.Error != nil || joined.RowsAffected == 0 {
+		return joined.Error
+	}
+	return audit.Record(tx, tenant.Scope{Actor: actor}, "staff.joined", audit.Details{"Email": user.Email})
+}
+
+func staffMembers(tx *gorm.DB, locking string) (staff []Member, err error) {
+	err = tx.Raw(`
+		SELECT id AS user_id, name, email, language, totp_enabled, signed_in_at
+		FROM users WHERE staff ORDER BY email ` + locking).Scan(&staff).Error
+	return staff, err
+}
+
+func staffTOTPRequired(tx *gorm.DB) (required bool, err error) {
+	err = tx.Raw(`SELECT EXISTS (SELECT FROM installation WHERE name = ?)`, staffTOTP).Scan(&required).Error
+	return required, err
+}
