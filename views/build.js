@@ -2,9 +2,10 @@
 //
 //   node build.js          everything
 //   node build.js NAME     scripts/NAME.ts alone, or the widget when NAME is "widget"
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { build, transform } from "esbuild";
+import { minify } from "terser";
 
 /** Gzipped bytes. 14 kB is what a new connection carries in its first round trip. */
 const budgets = { v1: 14_000, "v1-resume": 1_000 };
@@ -31,7 +32,11 @@ function bundle(entryPoints, outdir) {
 async function buildWidget() {
   for (const [name, budget] of Object.entries(budgets)) {
     await bundle([`widget/${name}.ts`], "../static/widget");
-    const size = gzipSync(readFileSync(`../static/widget/${name}.js`)).length;
+    const path = `../static/widget/${name}.js`;
+    // Terser chooses names that compress better than esbuild's.
+    const { code } = await minify(readFileSync(path, "utf8"), { ecma: 2020, compress: { passes: 3 } });
+    writeFileSync(path, code);
+    const size = gzipSync(code).length;
     console.log(`${name}.js: ${size} of ${budget} bytes gzipped`);
     if (size > budget) throw new Error(`${name}.js is ${size - budget} bytes over its budget.`);
   }

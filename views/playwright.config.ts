@@ -10,7 +10,11 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   use: {
-    launchOptions: { executablePath: installed("CHROMIUM", "chromium", "chromium-browser", "google-chrome") },
+    launchOptions: {
+      executablePath: installed("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+      // Browsers trust localhost. This name reaches the same sites as an ordinary plain-http origin.
+      args: ["--host-resolver-rules=MAP plain.test 127.0.0.1"],
+    },
   },
   projects: [
     { name: "quick", testMatch: "*.spec.ts", testIgnore: "*.slow.spec.ts" },

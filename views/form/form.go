@@ -2,6 +2,7 @@
 package form
 
 import (
+	"maps"
 	"net/url"
 
 	"github.com/hotelierkit/enquiries/internal/civil"
@@ -24,6 +25,13 @@ type View struct {
 
 func (v View) action() string {
 	return "/api/hotels/" + url.PathEscape(v.Hotel.Slug) + "/enquiries"
+}
+
+// inLanguage returns the relative address of the same page, prefilled as it is, in another language.
+func (v View) inLanguage(lang string) string {
+	query := url.Values{"lang": {lang}}
+	maps.Copy(query, v.Typed)
+	return "?" + query.Encode()
 }
 
 // reopening returns the day on which the form opens by itself, if there is one.

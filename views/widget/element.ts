@@ -14,9 +14,22 @@ const prefills = ["name", "email", "phone", "arrival", "departure", "adults", "c
 /** How long a guest waits for the present form before the remembered one will do. */
 const patience = 2 * second;
 
+const connected = new Set<FormElement>();
+
 /** <hotelierkit-form>: a hotel's form. Until there is one to show, the element's own content shows. */
 export class FormElement extends HTMLElement {
   static observedAttributes = ["hotel", "api", "lang", ...prefills];
+
+  /** Registers the element. Its listeners are shared, so that none keeps a removed element alive. */
+  static define(): void {
+    customElements.define("hotelierkit-form", FormElement);
+    onReturn(() => {
+      for (const element of connected) element.#load();
+    });
+    document.addEventListener("securitypolicyviolation", (event) => {
+      for (const element of connected) element.#onViolation(event);
+    });
+  }
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #content = h("div", {}, h("slot"));
@@ -34,15 +47,15 @@ export class FormElement extends HTMLElement {
     this.#content.addEventListener("input", () => {
       this.#touched = true;
     });
-    onReturn(() => this.#load());
-    document.addEventListener("securitypolicyviolation", (event) => this.#onViolation(event));
   }
 
   connectedCallback(): void {
+    connected.add(this);
     this.#settle();
   }
 
   disconnectedCallback(): void {
+    connected.delete(this);
     this.#settle();
   }
 

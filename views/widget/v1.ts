@@ -11,7 +11,7 @@ if (!window.HotelierKit?.send) {
   const only = document.currentScript?.dataset.hotel;
 
   window.HotelierKit = { send };
-  customElements.define("hotelierkit-form", FormElement);
+  FormElement.define();
   watchKeptForms();
   followPage(outbox);
   onParsed(async () => {
