@@ -107,3 +107,5 @@ require (
 )
 
 tool github.com/a-h/templ/cmd/templ
+
+ignore ./views/node_modules

@@ -2,7 +2,10 @@
 // compiler refuses a user's id where a hotel's belongs.
 package id
 
-import "github.com/google/uuid"
+import (
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgtype"
+)
 
 // Of identifies one T. It reads and writes as a UUID in SQL, JSON and text.
 type Of[T any] struct{ uuid.UUID }
@@ -26,3 +29,8 @@ func (id Of[T]) IsZero() bool { return id.UUID == uuid.Nil }
 
 // GormDataType tells GORM that an id is one column and not an association.
 func (Of[T]) GormDataType() string { return "uuid" }
+
+// UUIDValue lets pgx send an id, or an array of them, as bytes and not as text.
+func (id Of[T]) UUIDValue() (pgtype.UUID, error) {
+	return pgtype.UUID{Bytes: id.UUID, Valid: true}, nil
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/postgres/private"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+const defaultDataDir = "hotelierkit-data"
+
+// DatabaseFlags are on every command.
+type DatabaseFlags struct {
+	DatabaseURL string `name:"database-url" env:"HOTELIERKIT_DATABASE_URL,DATABASE_URL" placeholder:"URL" help:"A PostgreSQL server, 15 or newer. Without one, a private server runs in the data folder."`
+	DataDir     string `env:"HOTELIERKIT_DATA_DIR" placeholder:"FOLDER" help:"The private PostgreSQL's folder (default: ./hotelierkit-data)."`
+}
+
+// withDatabase runs fn with the database's URL, for as long as a private server must stay up.
+func (f DatabaseFlags) withDatabase(ctx context.Context, serve bool, fn func(url string) error) error {
+	if f.DatabaseURL != "" {
+		return fn(f.DatabaseURL)
+	}
+	server, err := private.Open(ctx, private.Options{Dir: cmp.Or(f.DataDir, defaultDataDir), Serve: serve})
+	if err != nil {
+		return err
+	}
+	return errors.Join(fn(server.URL()), server.Close())
+}
+
+// withApp runs fn with the product's services on a migrated database.
+func (f DatabaseFlags) withApp(ctx context.Context, fn func(*app.App) error) error {
+	return f.withDatabase(ctx, false, func(url string) error {
+		log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
+		a, err := app.New(ctx, app.Config{DatabaseURL: url, Log: log, Now: time.Now})
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		return fn(a)
+	})
+}
+
+// inHotel is withApp for a command that names a hotel.
+func (f DatabaseFlags) inHotel(ctx context.Context, slug string, fn func(*app.App, tenant.Scope) error) error {
+	return f.withApp(ctx, func(a *app.App) error {
+		h, err := a.Hotels.BySlug(ctx, slug)
+		if err != nil {
+			return err
+		}
+		return fn(a, operator().In(h.ID))
+	})
+}
+
+// operator is the actor of every command.
+func operator() tenant.Actor { return tenant.Actor{Kind: tenant.Command, Role: tenant.Owner} }
+
+type migrateCommand struct{ DatabaseFlags }
+
+func (c migrateCommand) Run(ctx context.Context) error {
+	return c.withApp(ctx, func(a *app.App) error {
+		fmt.Printf("The schema is at version %d.\n", a.SchemaVersion)
+		return nil
+	})
+}

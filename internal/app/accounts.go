@@ -1,0 +1,5 @@
+package app
+
+type accountParts struct{}
+
+func (a *App) wireAccounts() {}

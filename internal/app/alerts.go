@@ -1,0 +1,5 @@
+package app
+
+type alertParts struct{}
+
+func (a *App) wireAlerts() {}

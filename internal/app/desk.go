@@ -1,0 +1,5 @@
+package app
+
+type deskParts struct{}
+
+func (a *App) wireDesk() {}

@@ -1,0 +1,5 @@
+package app
+
+type integrationParts struct{}
+
+func (a *App) wireIntegrations() {}

@@ -1,0 +1,5 @@
+package app
+
+type recordParts struct{}
+
+func (a *App) wireRecords() {}

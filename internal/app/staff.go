@@ -1,0 +1,5 @@
+package app
+
+type staffParts struct{}
+
+func (a *App) wireStaff() {}

@@ -1,0 +1,108 @@
+package enquiry
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/civil"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// column sends one field of a whole batch as an array, so that batches of every
+// size share one prepared statement.
+type column struct {
+	name, sqlType string
+	values        func([]*Enquiry) any
+}
+
+func columnOf[T any](name, sqlType string, get func(*Enquiry) T) column {
+	return column{name, sqlType, func(batch []*Enquiry) any {
+		values := make([]T, len(batch))
+		for i, e := range batch {
+			values[i] = get(e)
+		}
+		return values
+	}}
+}
+
+// intakeColumns are those that a guest's request decides. The rest keep their
+// defaults, so the public route cannot set a source or a status.
+var intakeColumns = []column{
+	columnOf("hotel_id", "uuid", func(e *Enquiry) tenant.HotelID { return e.HotelID }),
+	columnOf("id", "uuid", func(e *Enquiry) ID { return e.ID }),
+	columnOf("submission_key", "uuid", func(e *Enquiry) pgtype.UUID {
+		return pgtype.UUID{Bytes: e.SubmissionKey.UUID, Valid: e.SubmissionKey.Valid}
+	}),
+	columnOf("fingerprint", "bytea", func(e *Enquiry) []byte { return e.Fingerprint }),
+	columnOf("name", "text", func(e *Enquiry) string { return e.Name }),
+	columnOf("email", "text", func(e *Enquiry) string { return e.Email }),
+	columnOf("phone", "text", func(e *Enquiry) string { return e.Phone }),
+	columnOf("message", "text", func(e *Enquiry) string { return e.Message }),
+	columnOf("arrival", "date", func(e *Enquiry) pgtype.Date { return sqlDate(e.Arrival) }),
+	columnOf("departure", "date", func(e *Enquiry) pgtype.Date { return sqlDate(e.Departure) }),
+	columnOf("adults", "int", func(e *Enquiry) *int { return e.Adults }),
+	columnOf("children_ages", "jsonb", func(e *Enquiry) []byte { return sqlJSON(e.ChildrenAges) }),
+	columnOf("rooms", "int", func(e *Enquiry) *int { return e.Rooms }),
+	columnOf("language", "text", func(e *Enquiry) string { return e.Language }),
+	columnOf("answers", "jsonb", func(e *Enquiry) []byte { return sqlJSON(e.Answers) }),
+	columnOf("form_version", "int", func(e *Enquiry) int { return e.FormVersion }),
+	columnOf("origin", "text", func(e *Enquiry) string { return e.Origin }),
+	columnOf("page", "text", func(e *Enquiry) string { return e.Page }),
+	columnOf("attempt", "int", func(e *Enquiry) int { return e.Attempt }),
+	columnOf("honeypot", "bool", func(e *Enquiry) bool { return e.Honeypot }),
+	columnOf("after_closing", "bool", func(e *Enquiry) bool { return e.AfterClosing }),
+	columnOf("files_left_out", "jsonb", func(e *Enquiry) []byte { return sqlJSON(e.FilesLeftOut) }),
+	columnOf("written_at", "timestamptz", func(e *Enquiry) time.Time { return e.WrittenAt }),
+	columnOf("received_at", "timestamptz", func(e *Enquiry) time.Time { return e.ReceivedAt }),
+}
+
+var insertStatement = func() string {
+	var names, arrays []string
+	for i, c := range intakeColumns {
+		names, arrays = append(names, c.name), append(arrays, fmt.Sprintf("$%d::%s[]", i+1, c.sqlType))
+	}
+	return fmt.Sprintf(`INSERT INTO enquiries (%s) SELECT * FROM unnest(%s)
+		ON CONFLICT (hotel_id, submission_key) DO NOTHING RETURNING id`, strings.Join(names, ", "), strings.Join(arrays, ", "))
+}()
+
+// insertAll stores the batch in one statement, and returns the ids of those whose key was free.
+func insertAll(tx *gorm.DB, batch []*Enquiry) (map[ID]bool, error) {
+	arrays := make([]any, len(intakeColumns))
+	for i, c := range intakeColumns {
+		arrays[i] = c.values(batch)
+	}
+	rows, err := tx.Statement.ConnPool.QueryContext(tx.Statement.Context, insertStatement, arrays...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+
+	inserted := make(map[ID]bool, len(batch))
+	for rows.Next() {
+		var id ID
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		inserted[id] = true
+	}
+	// The rows come before the commit, which can still fail.
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return inserted, nil
+}
+
+func sqlDate(d civil.Date) pgtype.Date { return pgtype.Date{Time: d.In(time.UTC), Valid: !d.IsZero()} }
+
+func sqlJSON[T int | string | Answer](list []T) []byte {
+	if len(list) == 0 {
+		return nil
+	}
+	encoded, _ := json.Marshal(list) // these types always encode
+	return encoded
+}

@@ -1,0 +1,71 @@
+package enquiry
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/hotelierkit/enquiries/internal/civil"
+)
+
+// Item is the public shape of an enquiry: a line of an export, a REST item and a
+// webhook's data. Members may be added, and never renamed or removed. What is
+// absent is null, an empty list is [], and times are in UTC.
+type Item struct {
+	ID             ID            `json:"id"`
+	Reference      string        `json:"reference"`
+	SubmissionKey  uuid.NullUUID `json:"submission_key"`
+	Source         Source        `json:"source"`
+	Name           string        `json:"name"`
+	Email          *string       `json:"email"`
+	Phone          *string       `json:"phone"`
+	Message        *string       `json:"message"`
+	Arrival        civil.Date    `json:"arrival"`
+	Departure      civil.Date    `json:"departure"`
+	Adults         *int          `json:"adults"`
+	ChildrenAges   []int         `json:"children_ages"`
+	Rooms          *int          `json:"rooms"`
+	Language       *string       `json:"language"`
+	Answers        []Answer      `json:"answers"`
+	FilesLeftOut   []string      `json:"files_left_out"`
+	Origin         *string       `json:"origin"`
+	Page           *string       `json:"page"`
+	Attempt        int           `json:"attempt"`
+	AfterClosing   bool          `json:"after_closing"`
+	Status         Status        `json:"status"`
+	Spam           bool          `json:"spam"`
+	WrittenAt      time.Time     `json:"written_at"`
+	ReceivedAt     time.Time     `json:"received_at"`
+	HotelAlertedAt *time.Time    `json:"hotel_alerted_at"`
+}
+
+// Item returns the enquiry's public shape.
+func (e Enquiry) Item() Item {
+	item := Item{
+		ID: e.ID, Reference: e.Reference(), SubmissionKey: e.SubmissionKey, Source: e.Source,
+		Name: e.Name, Email: orNull(e.Email), Phone: orNull(e.Phone), Message: orNull(e.Message),
+		Arrival: e.Arrival, Departure: e.Departure, Adults: e.Adults, Rooms: e.Rooms,
+		ChildrenAges: orEmpty(e.ChildrenAges), Language: orNull(e.Language),
+		Answers: orEmpty(e.Answers), FilesLeftOut: orEmpty(e.FilesLeftOut),
+		Origin: orNull(e.Origin), Page: orNull(e.Page), Attempt: e.Attempt, AfterClosing: e.AfterClosing,
+		Status: e.Status, Spam: e.Spam, WrittenAt: e.WrittenAt.UTC(), ReceivedAt: e.ReceivedAt.UTC(),
+	}
+	if e.HotelAlertedAt != nil {
+		item.HotelAlertedAt = new(e.HotelAlertedAt.UTC())
+	}
+	return item
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

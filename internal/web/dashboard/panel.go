@@ -1,0 +1,22 @@
+// Package dashboard is the pages that a hotel's owners and desk use.
+package dashboard
+
+import (
+	"context"
+
+	"github.com/a-h/templ"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// Panel is one feature's part of an enquiry's page. It returns [templ.NopComponent] when it has nothing to say.
+type Panel func(ctx context.Context, scope tenant.Scope, e enquiry.Enquiry) (templ.Component, error)
+
+// Panels says where on the page each panel stands.
+type Panels struct {
+	// Above are questions that come before everything else.
+	Above []Panel
+	// Aside follow the status, in the narrow column.
+	Aside []Panel
+}

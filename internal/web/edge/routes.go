@@ -1,0 +1,100 @@
+// Package edge is what every request passes before it reaches a handler: who may
+// ask, the security headers, the log line, and the one mapping of faults to HTTP.
+package edge
+
+import (
+	"log/slog"
+	"net/http"
+	"net/netip"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/hotelierkit/enquiries/internal/fault"
+)
+
+// Config is what the edge needs to know of the deployment.
+type Config struct {
+	// BaseURL is our public address, with no slash at the end.
+	BaseURL string
+	// TrustedProxies are the only peers whose X-Forwarded-For counts.
+	TrustedProxies []netip.Prefix
+	Log            *slog.Logger
+}
+
+// Access says who may use a route.
+type Access string
+
+// AccessPublic is for routes that use no cookie.
+const AccessPublic Access = "public"
+
+// Route is one registered method and path.
+type Route struct {
+	Access Access
+	Method string
+	Path   string
+}
+
+// Routes is the only way to mount a handler, and each way names who may use it.
+type Routes struct {
+	config Config
+	engine *gin.Engine
+	table  []Route
+}
+
+// NewRoutes returns a router with no routes.
+func NewRoutes(config Config) *Routes {
+	gin.SetMode(gin.ReleaseMode)
+	r := &Routes{config: config, engine: gin.New()}
+	r.engine.HandleMethodNotAllowed = true
+	r.engine.RemoteIPHeaders = []string{"X-Forwarded-For"}
+	proxies := make([]string, len(config.TrustedProxies))
+	for i, network := range config.TrustedProxies {
+		proxies[i] = network.String()
+	}
+	_ = r.engine.SetTrustedProxies(proxies) // they are parsed already
+
+	r.engine.Use(r.logRequest, recoverPanic)
+	r.engine.NoRoute(func(c *gin.Context) { Fail(c, fault.Missing()) })
+	r.engine.NoMethod(func(c *gin.Context) { Fail(c, fault.New(fault.NoSuchMethod, "fault.method")) })
+	return r
+}
+
+// BaseURL returns our public address. Links are made from it, and never from the Host header.
+func (r *Routes) BaseURL() string { return r.config.BaseURL }
+
+// Public mounts a route that uses no cookie. Its errors are answered as problem+json.
+func (r *Routes) Public(method, path string, handler func(*gin.Context) error) {
+	r.mount(Route{AccessPublic, method, path}, func(c *gin.Context) {
+		if err := handler(c); err != nil {
+			Fail(c, err)
+		}
+	})
+}
+
+func (r *Routes) mount(route Route, handler gin.HandlerFunc) {
+	r.table = append(r.table, route)
+	r.engine.Handle(route.Method, route.Path, handler)
+}
+
+// Table lists the mounted routes.
+func (r *Routes) Table() []Route { return r.table }
+
+// ServeHTTP marks every response as ours before anything can go wrong. A client
+// tells our refusals from a proxy's or a captive portal's by that header.
+func (r *Routes) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	header := w.Header()
+	header.Set("X-App-Handled", "1")
+	header.Set("X-Content-Type-Options", "nosniff")
+	if request.Method == http.MethodHead {
+		// The server drops the body, since its own copy of the request still says HEAD.
+		request = request.WithContext(request.Context())
+		request.Method = http.MethodGet
+	}
+	r.engine.ServeHTTP(w, request)
+}
+
+// Client returns the address that a request comes from.
+func Client(c *gin.Context) netip.Addr {
+	address, _ := netip.ParseAddr(c.ClientIP())
+	return address
+}

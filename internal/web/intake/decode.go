@@ -1,0 +1,185 @@
+package intake
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
+)
+
+const (
+	maxUpload = 10 << 20
+	// maxEncoded leaves room for text at its limit with every character escaped.
+	maxEncoded = 4 * enquiry.MaxText
+
+	urlEncoded    = "application/x-www-form-urlencoded"
+	multipartForm = "multipart/form-data"
+)
+
+// decode reads a body in any of the four encodings into s. After an error, s holds what was read before it.
+func decode(s *enquiry.Submission, header http.Header, length int64, body io.Reader) error {
+	mediaType, params, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	if packed := header.Get("Content-Encoding"); packed != "" && packed != "identity" {
+		mediaType = ""
+	}
+	var parse func(*enquiry.Submission, []byte) error
+	switch mediaType {
+	case "application/json", "text/plain":
+		parse = parseJSON
+	case urlEncoded:
+		parse = parseURLEncoded
+	case multipartForm:
+		if length > maxUpload {
+			return uploadTooLarge()
+		}
+		return readMultipart(s, multipart.NewReader(&bounded{body, maxUpload, uploadTooLarge}, params["boundary"]))
+	default:
+		return fault.New(fault.Unsupported, "intake.unsupported")
+	}
+
+	if length > maxEncoded {
+		return enquiry.TooMuchText()
+	}
+	text, err := io.ReadAll(&bounded{body, maxEncoded, enquiry.TooMuchText})
+	if err != nil {
+		return err
+	}
+	return parse(s, text)
+}
+
+// parseJSON keeps the order of the members, and numbers as they were written.
+func parseJSON(s *enquiry.Submission, text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
+	if opening, err := decoder.Token(); err != nil || opening != json.Delim('{') {
+		return malformed("JSON {…}", err)
+	}
+	for decoder.More() {
+		token, err := decoder.Token()
+		name, isName := token.(string)
+		if !isName {
+			return malformed("JSON", err)
+		}
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return malformed("JSON", err)
+		}
+		if err := addJSON(s, name, value); err != nil {
+			return err
+		}
+	}
+	if _, err := decoder.Token(); err != nil {
+		return malformed("JSON", err)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return malformed("JSON", err)
+	}
+	return nil
+}
+
+// addJSON adds a valid value, or each element of an array.
+func addJSON(s *enquiry.Submission, name string, value json.RawMessage) error {
+	if value[0] != '[' {
+		return s.Add(name, jsonText(value))
+	}
+	elements := json.NewDecoder(bytes.NewReader(value))
+	_, err := elements.Token()
+	for err == nil && elements.More() {
+		var element json.RawMessage
+		if err = elements.Decode(&element); err == nil {
+			err = s.Add(name, jsonText(element))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.Add(name, "") // an empty list's name counts too
+}
+
+// jsonText returns a valid value as a form would have sent it. Anything nested stays JSON.
+func jsonText(value json.RawMessage) (text string) {
+	switch value[0] {
+	case '"', 'n':
+		_ = json.Unmarshal(value, &text)
+		return text
+	default:
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, value)
+		return compact.String()
+	}
+}
+
+// parseURLEncoded keeps the order of the fields, which [url.ParseQuery] would lose.
+func parseURLEncoded(s *enquiry.Submission, text []byte) error {
+	for pair := range strings.SplitSeq(string(text), "&") {
+		if pair == "" {
+			continue
+		}
+		rawName, rawValue, _ := strings.Cut(pair, "=")
+		name, nameErr := url.QueryUnescape(rawName)
+		value, valueErr := url.QueryUnescape(rawValue)
+		if err := errors.Join(nameErr, valueErr); err != nil {
+			return malformed(urlEncoded, err)
+		}
+		if err := s.Add(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readMultipart holds no file in memory or on disk: it notes the name and reads past the rest.
+func readMultipart(s *enquiry.Submission, parts *multipart.Reader) error {
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body that ends too soon
+			return nil
+		}
+		if err != nil {
+			return malformed(multipartForm, err)
+		}
+		if filename := part.FileName(); filename != "" {
+			err = s.AddFile(part.FormName(), filename)
+		} else {
+			var value []byte
+			if value, err = io.ReadAll(&bounded{part, enquiry.MaxText, enquiry.TooMuchText}); err == nil {
+				err = s.Add(part.FormName(), string(value))
+			}
+		}
+		if err != nil {
+			return malformed(multipartForm, err)
+		}
+	}
+}
+
+// malformed names what the body should have been, unless cause is a failure of ours already.
+func malformed(expected string, cause error) error {
+	if known, ok := errors.AsType[*fault.Error](cause); ok {
+		return known
+	}
+	return fault.New(fault.Malformed, "intake.malformed", "Expected", expected).Because(cause)
+}
+
+func uploadTooLarge() error { return fault.New(fault.TooLarge, "intake.upload_too_large") }
+
+// bounded fails once more than left bytes have been read.
+type bounded struct {
+	reader  io.Reader
+	left    int
+	tooMuch func() error
+}
+
+func (b *bounded) Read(p []byte) (int, error) {
+	n, err := b.reader.Read(p)
+	if b.left -= n; b.left < 0 {
+		return 0, b.tooMuch()
+	}
+	return n, err
+}
