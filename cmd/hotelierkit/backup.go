@@ -1,5 +1,42 @@
 package main
 
-type backupCommand struct{}
+import (
+	"context"
+	"fmt"
 
-type restoreCommand struct{}
+	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/postgres/backup"
+)
+
+type backupCommand struct {
+	DatabaseFlags
+	File string `arg:"" help:"The file to write, in pg_dump's custom format. It holds guests' details."`
+}
+
+// Run does not migrate, so that a new release can make the backup that precedes its upgrade.
+func (c backupCommand) Run(ctx context.Context) error {
+	return c.withDatabase(ctx, false, func(url string) error {
+		if err := backup.Save(ctx, url, c.File); err != nil {
+			return err
+		}
+		fmt.Printf("Wrote %s.\n", c.File)
+		return nil
+	})
+}
+
+type restoreCommand struct {
+	DatabaseFlags
+	File string `arg:"" help:"A file that backup wrote, in this release or an older one."`
+}
+
+func (c restoreCommand) Run(ctx context.Context) error {
+	return c.withDatabase(ctx, false, func(url string) error {
+		if err := backup.Restore(ctx, url, c.File); err != nil {
+			return err
+		}
+		return DatabaseFlags{DatabaseURL: url}.withApp(ctx, func(a *app.App) error {
+			fmt.Printf("Restored %s. The schema is at version %d.\n", c.File, a.SchemaVersion)
+			return nil
+		})
+	})
+}
