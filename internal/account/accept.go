@@ -1,11 +1,13 @@
 package account
 
 import (
+	"cmp"
 	"context"
 
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/i18n"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -17,6 +19,18 @@ type Offer struct {
 	HotelName string
 	// HasAccount says that the invited address must sign in to accept.
 	HasAccount bool
+}
+
+// Place names what the invitation is to.
+func (o Offer) Place() string { return cmp.Or(o.HotelName, product) }
+
+// Words says who invites the reader, and to do what.
+func (o Offer) Words(say i18n.Printer) string {
+	purpose := "invitation.as_" + string(o.Role)
+	if o.HotelID == nil {
+		purpose = "invitation.as_staff"
+	}
+	return say.T("invitation.from", "Inviter", cmp.Or(o.InviterName, product), "Place", o.Place()) + " " + say.T(purpose)
 }
 
 // Offer reads the invitation behind a link and changes nothing, because mail scanners open links too.

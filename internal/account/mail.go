@@ -48,11 +48,14 @@ func (s *Service) addMailWorkers() {
 
 func (s *Service) mailInvitation(ctx context.Context, job *river.Job[invitationMail]) error {
 	token := newToken()
-	var to struct{ Email, InviterName, Role, HotelName, Language string }
+	var to struct {
+		Offer
+		Language string
+	}
 	err := s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
 		return tx.Raw(`
 			WITH due AS (UPDATE invitations SET mailed_hash = ? WHERE id = ? AND mail = 'waiting' AND issued_at > ? RETURNING *)
-			SELECT due.email, due.inviter_name, due.role, h.name AS hotel_name, coalesce(nullif(u.language, ''), h.language) AS language
+			SELECT due.*, h.name AS hotel_name, coalesce(nullif(u.language, ''), h.language) AS language
 			FROM due LEFT JOIN hotels h ON h.id = due.hotel_id LEFT JOIN users u ON u.email = due.email`,
 			token.hash(), job.Args.Invitation, s.oldestLiveIssue()).Scan(&to).Error
 	})
@@ -60,19 +63,13 @@ func (s *Service) mailInvitation(ctx context.Context, job *river.Job[invitationM
 		return err
 	}
 
-	say, place := printer(to.Language), cmp.Or(to.HotelName, "HotelierKit")
-	purpose := "invitation.as_" + to.Role
-	if to.HotelName == "" {
-		purpose = "invitation.as_staff"
-	}
+	say := printer(to.Language)
 	sendErr := s.send(ctx, to.Email, email.Letter{
-		Language: say.Language(),
-		Heading:  say.T("invitation.mail_subject", "Place", place),
-		Paragraphs: []string{
-			say.T("invitation.from", "Inviter", cmp.Or(to.InviterName, "HotelierKit"), "Place", place), say.T(purpose),
-		},
-		Button: email.Link{Label: say.T("invitation.mail_button"), URL: s.invitationLink(token)},
-		Footer: say.T("invitation.mail_footer", "Days", InvitationDays),
+		Language:   say.Language(),
+		Heading:    say.T("invitation.mail_subject", "Place", to.Place()),
+		Paragraphs: []string{to.Words(say)},
+		Button:     email.Link{Label: say.T("invitation.mail_button"), URL: s.invitationLink(token)},
+		Footer:     say.T("invitation.mail_footer", "Days", InvitationDays),
 	})
 	state := MailAccepted
 	if sendErr != nil {

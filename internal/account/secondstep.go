@@ -19,7 +19,6 @@ import (
 )
 
 const (
-	totpIssuer    = "HotelierKit"
 	totpPeriod    = 30 // seconds
 	recoveryCodes = 10
 )
@@ -35,14 +34,14 @@ func (u User) Enrolment() (Enrolment, bool) {
 	if u.TOTPEnabled || u.TOTPSecret == "" {
 		return Enrolment{}, false
 	}
-	query := url.Values{"secret": {u.TOTPSecret}, "issuer": {totpIssuer}}
-	link := url.URL{Scheme: "otpauth", Host: "totp", Path: "/" + totpIssuer + ":" + u.Email, RawQuery: query.Encode()}
+	query := url.Values{"secret": {u.TOTPSecret}, "issuer": {product}}
+	link := url.URL{Scheme: "otpauth", Host: "totp", Path: "/" + product + ":" + u.Email, RawQuery: query.Encode()}
 	return Enrolment{Secret: u.TOTPSecret, URL: link.String()}, true
 }
 
 // BeginTOTP gives the person a new secret, which counts only after [Service.EnableTOTP].
 func (s *Service) BeginTOTP(ctx context.Context, session Session) error {
-	key, err := totp.Generate(totp.GenerateOpts{Issuer: totpIssuer, AccountName: session.User.Email})
+	key, err := totp.Generate(totp.GenerateOpts{Issuer: product, AccountName: session.User.Email})
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,9 @@ import (
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
+// product is our name in invitations and authenticator apps.
+const product = "HotelierKit"
+
 // Config is what the service works with.
 type Config struct {
 	DB   *postgres.DB

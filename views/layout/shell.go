@@ -23,8 +23,15 @@ type Shell struct {
 	Hotels []Hotel     // all that Person belongs to
 	// Visiting is set when staff are in a hotel that they do not belong to.
 	Visiting bool
-	Flash    string
-	Banners  []Banner
+	// Messages fetches the flash message, which is shown once, and the banners. It may be nil.
+	Messages func() (flash string, banners []Banner)
+}
+
+func (s Shell) messages() (string, []Banner) {
+	if s.Messages == nil {
+		return "", nil
+	}
+	return s.Messages()
 }
 
 // Person is whoever is signed in.

@@ -2,9 +2,12 @@ package edge
 
 import (
 	"encoding/json"
+	"maps"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -69,6 +72,15 @@ func NewProblem(status int, failure *fault.Error, p i18n.Printer) Problem {
 		problem.Errors["form"] = []string{problem.Detail}
 	}
 	return problem
+}
+
+// sentences is every message in one text, for a page that has no fields to put them at.
+func (p Problem) sentences() string {
+	var all []string
+	for _, field := range slices.Sorted(maps.Keys(p.Errors)) {
+		all = append(all, p.Errors[field]...)
+	}
+	return strings.Join(all, " ")
 }
 
 // Write sends the problem.

@@ -38,13 +38,14 @@ type Route struct {
 type Routes struct {
 	config Config
 	engine *gin.Engine
-	table  []Route
+	access map[string]Access // by method and path
+	gate   *gate
 }
 
 // NewRoutes returns a router with no routes.
 func NewRoutes(config Config) *Routes {
 	gin.SetMode(gin.ReleaseMode)
-	r := &Routes{config: config, engine: gin.New()}
+	r := &Routes{config: config, engine: gin.New(), access: map[string]Access{}, gate: newGate(config.BaseURL)}
 	r.engine.HandleMethodNotAllowed = true
 	r.engine.RemoteIPHeaders = []string{"X-Forwarded-For"}
 	proxies := make([]string, len(config.TrustedProxies))
@@ -54,8 +55,8 @@ func NewRoutes(config Config) *Routes {
 	_ = r.engine.SetTrustedProxies(proxies) // they are parsed already
 
 	r.engine.Use(r.logRequest, recoverPanic)
-	r.engine.NoRoute(func(c *gin.Context) { Fail(c, fault.Missing()) })
-	r.engine.NoMethod(func(c *gin.Context) { Fail(c, fault.New(fault.NoSuchMethod, "fault.method")) })
+	r.engine.NoRoute(r.unrouted(fault.Missing()))
+	r.engine.NoMethod(r.unrouted(fault.New(fault.NoSuchMethod, "fault.method")))
 	return r
 }
 
@@ -72,12 +73,19 @@ func (r *Routes) Public(method, path string, handler func(*gin.Context) error) {
 }
 
 func (r *Routes) mount(route Route, handler gin.HandlerFunc) {
-	r.table = append(r.table, route)
+	r.access[route.Method+" "+route.Path] = route.Access
 	r.engine.Handle(route.Method, route.Path, handler)
 }
 
-// Table lists the mounted routes.
-func (r *Routes) Table() []Route { return r.table }
+// Table lists every route that Gin serves. One that got there by any other way
+// than the methods of Routes has no Access.
+func (r *Routes) Table() []Route {
+	var table []Route
+	for _, served := range r.engine.Routes() {
+		table = append(table, Route{r.access[served.Method+" "+served.Path], served.Method, served.Path})
+	}
+	return table
+}
 
 // ServeHTTP marks every response as ours before anything can go wrong. A client
 // tells our refusals from a proxy's or a captive portal's by that header.

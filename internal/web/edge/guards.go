@@ -1,0 +1,131 @@
+package edge
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/hotelierkit/enquiries/internal/account"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/hotel"
+	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+	"github.com/hotelierkit/enquiries/views/layout"
+)
+
+// The kinds of access to a route that has a cookie.
+const (
+	AccessVisitor Access = "visitor" // anyone
+	AccessUser    Access = "user"    // anyone signed in
+	AccessDesk    Access = "desk"    // the hotel's people, and staff
+	AccessOwner   Access = "owner"   // the hotel's owners, and staff
+	AccessStaff   Access = "staff"
+)
+
+// BannerSource says what a hotel should be told at the top of its pages. It
+// runs for every page, with the reader's language in ctx, so it must be quick.
+type BannerSource func(ctx context.Context, scope tenant.Scope) ([]layout.Banner, error)
+
+// Banner adds a source of banners.
+func (r *Routes) Banner(source BannerSource) { r.gate.banners = append(r.gate.banners, source) }
+
+// Visitor mounts a page that needs no sign-in. [SessionOf] says whether there is one.
+func (r *Routes) Visitor(method, path string, handle func(*gin.Context) error) {
+	r.withCookies(AccessVisitor, method, path, func(c *gin.Context, _ *visit) error { return handle(c) })
+}
+
+// User mounts a page for anyone who is signed in.
+func (r *Routes) User(method, path string, handle func(*gin.Context, account.Session) error) {
+	r.withCookies(AccessUser, method, path, func(c *gin.Context, v *visit) error { return handle(c, v.session) })
+}
+
+// Desk mounts a page below /hotels/:slug for all of that hotel's people. To
+// anyone else the hotel does not exist.
+func (r *Routes) Desk(method, path string, handle func(*gin.Context, tenant.Scope) error) {
+	r.inHotel(AccessDesk, method, path, handle)
+}
+
+// Owner is [Routes.Desk] for the hotel's owners alone.
+func (r *Routes) Owner(method, path string, handle func(*gin.Context, tenant.Scope) error) {
+	r.inHotel(AccessOwner, method, path, handle)
+}
+
+// Staff mounts a page below /staff. To anyone else the console does not exist.
+func (r *Routes) Staff(method, path string, handle func(*gin.Context, tenant.Actor) error) {
+	r.withCookies(AccessStaff, method, "/staff"+path, func(c *gin.Context, v *visit) error {
+		actor, err := staffActor(v.session)
+		if err != nil {
+			return err
+		}
+		c.Request = c.Request.WithContext(i18n.WithLanguage(c.Request.Context(), i18n.English)) // the console's only language
+		return handle(c, actor)
+	})
+}
+
+func (r *Routes) inHotel(access Access, method, path string, handle func(*gin.Context, tenant.Scope) error) {
+	r.withCookies(access, method, "/hotels/:slug"+path, func(c *gin.Context, v *visit) error {
+		if err := v.enter(c); err != nil {
+			return err
+		}
+		if access == AccessOwner && v.scope.Actor.Role != tenant.Owner {
+			return fault.New(fault.Forbidden, "account.owners_only")
+		}
+		return handle(c, v.scope)
+	})
+}
+
+// enter gives the visit its scope in the hotel that the path names.
+func (v *visit) enter(c *gin.Context) error {
+	user, slug := v.session.User, c.Param("slug")
+	at := slices.IndexFunc(v.session.Hotels, func(m account.Membership) bool { return m.Slug == slug })
+	if at < 0 || user.Staff && v.session.Hotels[at].Role != tenant.Owner {
+		return v.enterAsStaff(c, slug)
+	}
+	member := v.session.Hotels[at]
+	v.scope = tenant.Actor{Kind: tenant.Member, ID: user.ID, Name: user.Name, Role: member.Role}.In(member.HotelID)
+	v.show(c, hotel.Hotel{Slug: slug, Name: member.Name, Timezone: member.Timezone})
+	return nil
+}
+
+// enterAsStaff shows nothing unless the visit is on record first.
+func (v *visit) enterAsStaff(c *gin.Context, slug string) error {
+	actor, err := staffActor(v.session)
+	if err != nil {
+		return err
+	}
+	ctx := c.Request.Context()
+	visited, err := v.hotels.BySlug(ctx, slug)
+	if err != nil {
+		return err
+	}
+	scope := actor.In(visited.ID)
+	// The query is left out, because a search names a guest.
+	if err := v.accounts.RecordVisit(ctx, scope, c.Request.URL.EscapedPath(), c.Request.Method == http.MethodPost); err != nil {
+		return err
+	}
+	v.scope = scope
+	v.show(c, visited)
+	return nil
+}
+
+func (v *visit) show(c *gin.Context, h hotel.Hotel) {
+	shell := layout.From(c.Request.Context())
+	shell.Hotel = layout.Hotel{Slug: h.Slug, Name: h.Name, Zone: h.Zone()}
+	shell.Role, shell.Visiting = v.scope.Actor.Role, v.scope.Actor.Kind == tenant.Staff
+	c.Request = c.Request.WithContext(layout.WithShell(c.Request.Context(), shell))
+}
+
+// errNeedsTOTP sends a person to set up the second step.
+var errNeedsTOTP = fault.New(fault.Forbidden, "account.totp_required")
+
+func staffActor(session account.Session) (tenant.Actor, error) {
+	switch {
+	case !session.User.Staff:
+		return tenant.Actor{}, fault.Missing()
+	case session.NeedsTOTP:
+		return tenant.Actor{}, errNeedsTOTP
+	}
+	return tenant.Actor{Kind: tenant.Staff, ID: session.User.ID, Name: session.User.Name, Role: tenant.Owner}, nil
+}
