@@ -1,9 +1,17 @@
 package app
 
-import "time"
+import (
+	"time"
 
-type inboxParts struct{}
+	"github.com/hotelierkit/enquiries/internal/inbox"
+)
 
-func (a *App) wireInbox() { a.Jobs.Every(time.Hour, "ready", a.committer.Ready) }
+type inboxParts struct{ Inbox *inbox.Service }
+
+func (a *App) wireInbox() {
+	a.Inbox = inbox.NewService(a.DB)
+	a.Dispatcher.Index = append(a.Dispatcher.Index, inbox.Index)
+	a.Jobs.Every(time.Hour, "ready", a.committer.Ready)
+}
 
 func (a *App) mountInbox() {}

@@ -1,0 +1,134 @@
+package inbox
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/civil"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// Tab is a status, or held spam.
+type Tab string
+
+// The tabs that are not statuses. All has held spam too, so that a search misses nothing.
+const (
+	All  Tab = ""
+	Spam Tab = "spam"
+)
+
+// Tabs lists those that are counted. Every enquiry is in exactly one.
+func Tabs() []Tab {
+	return []Tab{Tab(enquiry.New), Tab(enquiry.Replied), Tab(enquiry.Booked), Tab(enquiry.Closed), Spam}
+}
+
+// Nobody, as a [Filter]'s assignee, finds the enquiries that nobody has taken.
+const Nobody = "nobody"
+
+// Filter chooses enquiries. The zero value chooses every one.
+type Filter struct {
+	Tab    Tab
+	Query  string
+	Missed bool
+	// Assignee is a user's id, or [Nobody].
+	Assignee    string
+	ArrivalFrom civil.Date
+	ArrivalTo   civil.Date
+	Source      enquiry.Source
+}
+
+// ParseFilter reads a filter from an address. With an error, it returns the parts that were sound.
+func ParseFilter(query url.Values) (Filter, error) {
+	var problems fault.Fields
+	choice := func(name string, allowed func(string) bool) string {
+		value := query.Get(name)
+		if value != "" && !allowed(value) {
+			problems.Add(name, "fault.not_a_choice", "Value", value)
+			return ""
+		}
+		return value
+	}
+	date := func(name string) civil.Date {
+		day, ok := enquiry.ReadDate(query.Get(name))
+		if !ok && query.Get(name) != "" {
+			problems.Add(name, "fault.not_a_date", "Value", query.Get(name))
+		}
+		return day
+	}
+	f := Filter{
+		Tab:    Tab(choice("tab", func(tab string) bool { return tab == "all" || slices.Contains(Tabs(), Tab(tab)) })),
+		Query:  strings.TrimSpace(enquiry.Clean(query.Get("q"))),
+		Missed: query.Get("missed") != "",
+		Assignee: choice("assignee", func(who string) bool {
+			user, ok := id.Parse[tenant.User](who)
+			return ok && user.String() == who || who == Nobody
+		}),
+		ArrivalFrom: date("from"),
+		ArrivalTo:   date("to"),
+		Source: enquiry.Source(choice("source", func(source string) bool {
+			return slices.Contains(enquiry.Sources(), enquiry.Source(source))
+		})),
+	}
+	if f.Tab == "all" {
+		f.Tab = All
+	}
+	return f, problems.Err()
+}
+
+// Values is the reverse of [ParseFilter].
+func (f Filter) Values() url.Values {
+	values := url.Values{"tab": {"all"}}
+	for name, value := range map[string]string{
+		"tab": string(f.Tab), "q": f.Query, "assignee": f.Assignee, "source": string(f.Source),
+		"from": f.ArrivalFrom.String(), "to": f.ArrivalTo.String(),
+	} {
+		if value != "" {
+			values.Set(name, value)
+		}
+	}
+	if f.Missed {
+		values.Set("missed", "1")
+	}
+	return values
+}
+
+// Narrowed reports whether more than a tab or a search is set.
+func (f Filter) Narrowed() bool { return f != Filter{Tab: f.Tab, Query: f.Query} }
+
+// where applies all but the search, which has two ways of its own.
+func (f Filter) where(tx *gorm.DB) *gorm.DB {
+	tx = tx.Model(&enquiry.Enquiry{})
+	switch f.Tab {
+	case All:
+	case Spam:
+		tx = tx.Where("spam")
+	default:
+		tx = tx.Where("NOT spam AND status = ?", f.Tab)
+	}
+	switch f.Assignee {
+	case "":
+	case Nobody:
+		tx = tx.Where("assignee_id IS NULL")
+	default:
+		tx = tx.Where("assignee_id = ?", f.Assignee)
+	}
+	if f.Missed {
+		tx = tx.Where("id IN (SELECT enquiry_id FROM missed_enquiries)")
+	}
+	if !f.ArrivalFrom.IsZero() {
+		tx = tx.Where("arrival >= ?", f.ArrivalFrom)
+	}
+	if !f.ArrivalTo.IsZero() {
+		tx = tx.Where("arrival <= ?", f.ArrivalTo)
+	}
+	if f.Source != "" {
+		tx = tx.Where("source = ?", f.Source)
+	}
+	return tx
+}
