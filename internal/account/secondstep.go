@@ -196,7 +196,7 @@ func renewRecoveryCodes(tx *gorm.DB, user tenant.UserID) ([]string, error) {
 	for i := range codes {
 		text := strings.ToLower(rand.Text())
 		codes[i] = text[:4] + "-" + text[4:8] + "-" + text[8:12]
-		err := tx.Exec(`INSERT INTO recovery_codes (user_id, code_hash) SELECT ?, ?`, user, Token(cleanCode(codes[i])).hash()).Error
+		err := tx.Exec(`INSERT INTO recovery_codes (user_id, code_hash) VALUES (?, ?)`, user, Token(cleanCode(codes[i])).hash()).Error
 		if err != nil {
 			return nil, err
 		}

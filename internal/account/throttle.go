@@ -73,7 +73,7 @@ func (s *Service) spend(ctx context.Context, limits ...limit) error {
 				ExpiresAt time.Time
 			}
 			err := tx.Raw(`
-				INSERT INTO attempts AS a (key, tries, expires_at) VALUES (@key, 1, @end)
+				INSERT INTO attempts AS a (tries, key, expires_at) VALUES (1, @key, @end)
 				ON CONFLICT (key) DO UPDATE SET
 					tries      = CASE WHEN a.expires_at > @now THEN a.tries + 1 ELSE 1 END,
 					expires_at = CASE WHEN a.expires_at > @now THEN a.expires_at ELSE @end END
