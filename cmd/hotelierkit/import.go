@@ -1,3 +1,114 @@
 package main
 
-type hotelImportCommand struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/hotel"
+	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/onboarding"
+	"github.com/hotelierkit/enquiries/internal/onboarding/sheet"
+)
+
+type hotelImportCommand struct {
+	File *os.File `arg:"" help:"A CSV or XLSX file, or - for standard input. Its columns are name and alert_emails, and optionally slug, owner_email, timezone, language, country and website."`
+	DatabaseFlags
+	DryRun bool `help:"Check the file and show what would be added, but write nothing."`
+	JSON   bool `name:"json" help:"Print the file's hotels as a JSON array."`
+}
+
+func (c hotelImportCommand) Run(ctx context.Context) error {
+	defer c.File.Close()
+	table, err := sheet.Read(c.File)
+	if err != nil {
+		return err
+	}
+	if len(table.Ignored) > 0 {
+		fmt.Fprintf(os.Stderr, "Columns left out: %q\n", table.Ignored)
+	}
+	return c.withApp(ctx, func(a *app.App) error {
+		var plan onboarding.Plan
+		if c.DryRun {
+			plan, err = a.Onboarding.Preview(ctx, table.Rows)
+		} else {
+			plan, err = a.Onboarding.Import(ctx, operator(), table.Rows, printProgress)
+		}
+		switch {
+		case err != nil:
+			return err
+		case len(plan.Problems) > 0:
+			return describeProblems(plan.Problems)
+		case c.JSON:
+			return printPlanAsJSON(ctx, a, plan)
+		}
+		return c.printPlan(plan)
+	})
+}
+
+// printProgress is silent for work that is done in one step.
+func printProgress(done, total int) {
+	if done < total {
+		fmt.Fprintf(os.Stderr, "%d of %d hotels…\n", done, total)
+	}
+}
+
+func describeProblems(problems []onboarding.Problem) error {
+	const most = 100
+	lines := []string{"nothing was imported. Put these right and try again:"}
+	for _, problem := range problems[:min(len(problems), most)] {
+		lines = append(lines, "  "+problem.Place()+": "+problem.Cause(i18n.For(i18n.English)))
+	}
+	if len(problems) > most {
+		lines = append(lines, fmt.Sprintf("  and %d more", len(problems)-most))
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
+
+// printPlanAsJSON prints the hotels as the file gives them. Only whether a form is open comes from the database.
+func printPlanAsJSON(ctx context.Context, a *app.App, plan onboarding.Plan) error {
+	all, err := a.Hotels.All(ctx)
+	if err != nil {
+		return err
+	}
+	stored := make(map[string]hotel.Hotel, len(all))
+	for _, h := range all {
+		stored[h.Slug] = h
+	}
+	hotels := make([]hotel.Hotel, len(plan.Hotels))
+	for i, p := range plan.Hotels {
+		h := stored[p.Slug]
+		h.Slug, h.Name, h.AlertEmails = p.Slug, p.Name, p.AlertEmails
+		h.Timezone, h.Language, h.Country, h.Website = p.Timezone, p.Language, p.Country, p.Website
+		hotels[i] = h
+	}
+	return printHotelsAsJSON(hotels)
+}
+
+func (c hotelImportCommand) printPlan(plan onboarding.Plan) error {
+	added, owners := plan.New(), 0
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "ROW\tSTATE\tSLUG\tNAME\tALERTS GO TO\tOWNER")
+	for _, p := range plan.Hotels {
+		state := "new"
+		if p.Exists() {
+			state = "here already"
+		} else if p.OwnerEmail != "" {
+			owners++
+		}
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", p.Row, state, p.Slug, p.Name, strings.Join(p.AlertEmails, ", "), p.OwnerEmail)
+	}
+	verb := "Added"
+	if c.DryRun {
+		verb = "Nothing was written. Would add"
+	}
+	fmt.Fprintf(table, "%s %d of the file's %d hotels.\n", verb, len(added), len(plan.Hotels))
+	if owners > 0 && !c.DryRun {
+		fmt.Fprintln(table, "No mail was sent. Invite the owners from the staff console, at /staff/import.")
+	}
+	return table.Flush()
+}

@@ -1,5 +1,11 @@
 package app
 
-type staffParts struct{}
+import "github.com/hotelierkit/enquiries/internal/onboarding"
 
-func (a *App) wireStaff() {}
+type staffParts struct {
+	Onboarding *onboarding.Service
+}
+
+func (a *App) wireStaff() {
+	a.Onboarding = onboarding.NewService(a.DB, a.Accounts, a.Config.Now)
+}

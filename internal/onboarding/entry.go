@@ -1,0 +1,135 @@
+package onboarding
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+
+	"github.com/hotelierkit/enquiries/internal/contact"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/fold"
+	"github.com/hotelierkit/enquiries/internal/hotel"
+	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/onboarding/sheet"
+)
+
+// Entry is a new hotel with the address of its owner, who is optional.
+type Entry struct {
+	hotel.Draft
+	OwnerEmail string
+}
+
+// readEntry makes sense of what was typed, in a sheet's row or in the console's
+// form. Its problems are under the columns' names.
+func readEntry(cells map[sheet.Column]string) (Entry, fault.Fields) {
+	cell := func(column sheet.Column) string { return unlessPlaceholder(cells[column]) }
+	draft, err := hotel.Draft{
+		Slug:        strings.ToLower(cell(sheet.Slug)),
+		Name:        cell(sheet.Name),
+		AlertEmails: SplitAddresses(cell(sheet.AlertEmails)),
+		Timezone:    cell(sheet.Timezone),
+		Language:    codeFor(languageCodes(), cell(sheet.Language)),
+		Country:     codeFor(countryCodes(), cell(sheet.Country)),
+		Website:     cell(sheet.Website),
+	}.Checked()
+
+	entry, problems := Entry{Draft: draft}, fault.Fields{}
+	if err != nil {
+		maps.Copy(problems, fault.From(err).Fields)
+	}
+	if formulaError.MatchString(draft.Name) {
+		problems.Add(string(sheet.Name), "import.formula_error", "Value", draft.Name)
+	}
+	if owners := SplitAddresses(cell(sheet.OwnerEmail)); len(owners) > 0 {
+		var ok bool
+		if entry.OwnerEmail, ok = contact.Mailbox(owners[0]); !ok {
+			problems.Add(string(sheet.OwnerEmail), "fault.not_an_email", "Value", cell(sheet.OwnerEmail))
+		} else if len(owners) > 1 {
+			problems.Add(string(sheet.OwnerEmail), "import.one_owner")
+		}
+	}
+	return entry, problems
+}
+
+var formulaError = regexp.MustCompile(`^#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!|SPILL!)$`)
+
+// unlessPlaceholder empties a cell that only says that there is nothing to say.
+// "NA" is not among those, because it is Namibia.
+func unlessPlaceholder(cell string) string {
+	cell = strings.TrimSpace(cell)
+	if slices.Contains([]string{"-", "--", "–", "—", "n/a", "n.a.", "none", "null"}, strings.ToLower(cell)) {
+		return ""
+	}
+	return cell
+}
+
+// namedAddress matches an address as a mail program copies it: "Rossi, Anna" <anna@example.com>.
+var namedAddress = regexp.MustCompile(`(?:"[^"]*"\s*|[^,;<>@\s][^,;<>@\n]*)?<([^<>]*)>`)
+
+// SplitAddresses reads a list of email addresses as people type and paste one.
+// It drops only names and joining words, so that a mistyped address is still there to be refused.
+func SplitAddresses(text string) []string {
+	var addresses []string
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "|", "\n"), "\n") {
+		addresses = append(addresses, hotel.SplitList(withoutNames(line))...)
+	}
+	return slices.DeleteFunc(addresses, func(word string) bool {
+		return slices.Contains([]string{"/", "&", "+", "and", "und", "ve"}, word)
+	})
+}
+
+// withoutNames leaves the bare addresses of a line.
+func withoutNames(line string) string {
+	var bare strings.Builder
+	rest := 0
+	for _, match := range namedAddress.FindAllStringSubmatchIndex(line, -1) {
+		start := match[0]
+		// What follows an @ is the domain of the address before, up to the first space.
+		if start > 0 && line[start-1] == '@' {
+			start += strings.IndexAny(line[start:], " \t<")
+		}
+		bare.WriteString(line[rest:start] + " " + line[match[2]:match[3]] + " ")
+		rest = match[1]
+	}
+	return bare.String() + line[rest:]
+}
+
+// codeFor returns the code of a language or country that is given by name, and anything else as it is.
+func codeFor(codes map[string]string, typed string) string {
+	return cmp.Or(codes[nameKey(typed)], typed)
+}
+
+func nameKey(name string) string { return strings.Join(fold.Words(name), "") }
+
+func dictionaries() []*display.Dictionary {
+	return []*display.Dictionary{display.English, display.German, display.Turkish}
+}
+
+var languageCodes = sync.OnceValue(func() map[string]string {
+	codes := map[string]string{}
+	for _, code := range i18n.Languages() {
+		codes[nameKey(i18n.LanguageName(code))] = code
+		for _, dictionary := range dictionaries() {
+			codes[nameKey(dictionary.Languages().Name(language.Make(code)))] = code
+		}
+	}
+	return codes
+})
+
+var countryCodes = sync.OnceValue(func() map[string]string {
+	codes := map[string]string{}
+	for _, region := range language.Supported.Regions() {
+		for _, dictionary := range dictionaries() {
+			if name := dictionary.Regions().Name(region); name != "" && region.IsCountry() && region == region.Canonicalize() {
+				codes[nameKey(name)] = region.String()
+			}
+		}
+	}
+	return codes
+})
