@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -138,41 +137,8 @@ func (s *Server) Stop() error {
 	return nil
 }
 
-// Memory is the server's resident memory at this moment, in bytes.
-func (s *Server) Memory() (int64, error) {
-	pid := strconv.Itoa(s.cmd.Process.Pid)
-	if statm, err := os.ReadFile("/proc/" + pid + "/statm"); err == nil {
-		pages, err := strconv.ParseInt(strings.Fields(string(statm))[1], 10, 64)
-		return pages * int64(os.Getpagesize()), err
-	}
-	text, err := output(exec.Command("ps", "-o", "rss=", "-p", pid))
-	if err != nil {
-		return 0, err
-	}
-	kilobytes, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-	return kilobytes << 10, err
-}
-
-// PeakMemory is the most that Memory reported while the work ran.
-func (s *Server) PeakMemory(work func()) (peak int64, err error) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		work()
-	}()
-	for tick := time.Tick(50 * time.Millisecond); ; {
-		now, failure := s.Memory()
-		peak = max(peak, now)
-		if failure != nil {
-			err = failure
-		}
-		select {
-		case <-done:
-			return peak, err
-		case <-tick:
-		}
-	}
-}
+// Pid is the process id of the present run.
+func (s *Server) Pid() int { return s.cmd.Process.Pid }
 
 // Log is all that the server has printed, over all its runs.
 func (s *Server) Log() string {

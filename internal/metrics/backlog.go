@@ -1,0 +1,95 @@
+package metrics
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/queue"
+)
+
+// scrapeTime is within Prometheus's own default of ten seconds.
+const scrapeTime = 5 * time.Second
+
+// An alert waits from the moment that its enquiry is stored, and not only once dispatch has made
+// its rows, so that the figures also show an installation with no workers.
+const waitingAlerts = `
+	SELECT count(*) AS waiting, coalesce(extract(epoch FROM now() - min(since)), 0)::float8 AS oldest,
+		(SELECT count(*) FROM missed_enquiries) AS missed
+	FROM (
+		SELECT created_at AS since FROM alerts WHERE state IN ('waiting', 'retrying') AND enquiry_id IS NOT NULL
+		UNION ALL
+		SELECT coalesce(released_at, received_at) FROM enquiries
+		WHERE dispatched_at IS NULL AND source = 'form' AND NOT spam AND status <> 'erased'
+	) AS unsent`
+
+const unfinishedJobs = `
+	SELECT queue, count(river_job.id) AS jobs
+	FROM unnest(?::text[]) AS queues (queue)
+	LEFT JOIN (SELECT id, queue FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled')) AS river_job USING (queue)
+	GROUP BY queue`
+
+// backlog reads what is waiting in the database. Every process reports the same figures. When it
+// cannot read them it leaves them out, since a zero would say that all is well.
+type backlog struct {
+	db  *postgres.DB
+	log *slog.Logger
+
+	up, waiting, oldest, missed, jobs *prometheus.Desc
+}
+
+func newBacklog(db *postgres.DB, log *slog.Logger) *backlog {
+	describe := func(name, help string, labels ...string) *prometheus.Desc {
+		return prometheus.NewDesc("hotelierkit_"+name, help, labels, nil)
+	}
+	return &backlog{
+		db: db, log: log,
+		up:      describe("database_up", "1 when the database answered this scrape."),
+		waiting: describe("alerts_waiting", "Alerts that no mail server has accepted yet."),
+		oldest:  describe("oldest_waiting_alert_seconds", "The age of the oldest of those, or 0."),
+		missed:  describe("alerts_missed", "Enquiries whose alert failed, bounced or is over five minutes late."),
+		jobs:    describe("queue_jobs", "Jobs that are waiting, running or to be retried.", "queue"),
+	}
+}
+
+func (b *backlog) Describe(descriptions chan<- *prometheus.Desc) {
+	for _, description := range []*prometheus.Desc{b.up, b.waiting, b.oldest, b.missed, b.jobs} {
+		descriptions <- description
+	}
+}
+
+func (b *backlog) Collect(out chan<- prometheus.Metric) {
+	gauge := func(description *prometheus.Desc, value float64, labels ...string) {
+		out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
+	}
+	var alerts struct{ Waiting, Oldest, Missed float64 }
+	var queues []struct {
+		Queue string
+		Jobs  float64
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTime)
+	defer cancel()
+	err := b.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		if err := tx.Raw(waitingAlerts).Scan(&alerts).Error; err != nil {
+			return err
+		}
+		return tx.Raw(unfinishedJobs, postgres.Array([]string{queue.Mail, queue.Webhooks, queue.Chores})).Scan(&queues).Error
+	})
+	if err != nil {
+		b.log.ErrorContext(ctx, "reading the backlog for metrics", "error", err)
+		gauge(b.up, 0)
+		return
+	}
+
+	gauge(b.up, 1)
+	gauge(b.waiting, alerts.Waiting)
+	gauge(b.oldest, alerts.Oldest)
+	gauge(b.missed, alerts.Missed)
+	for _, q := range queues {
+		gauge(b.jobs, q.Jobs, q.Queue)
+	}
+}
