@@ -1,0 +1,73 @@
+// Package alert tells a hotel of each enquiry by email, at least once, and can say
+// afterwards who was told and when, or why not.
+//
+// Whatever changes the copies of an enquiry's alert locks the enquiry's row first, so
+// dispatch, workers, bounces and resends take turns and cannot deadlock.
+package alert
+
+import (
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// ID identifies one copy. Later copies have greater ids.
+type ID = id.Of[Alert]
+
+// State is how far one copy has come. Its catalogue message is "alerts.state.STATE".
+type State string
+
+// The states. Accepted means that our mail server took it, which is not delivery.
+const (
+	Waiting  State = "waiting"
+	Retrying State = "retrying"
+	Accepted State = "accepted"
+	Bounced  State = "bounced"
+	Failed   State = "failed"
+	// Withdrawn is a copy that was replaced by a resend, or was no longer owed when its turn came.
+	Withdrawn State = "withdrawn"
+)
+
+// Unsent reports whether the copy is still to be tried.
+func (s State) Unsent() bool { return s == Waiting || s == Retrying }
+
+// unsent is [State.Unsent] in SQL, spelled as the partial index is.
+const unsent = `state IN ('waiting', 'retrying')`
+
+// Alert is one recipient's copy of the email about one enquiry.
+type Alert struct {
+	HotelID tenant.HotelID
+	ID      ID
+	// EnquiryID is nil for a test.
+	EnquiryID *enquiry.ID
+	Recipient string
+	// Resent is false for the copies that an enquiry got first.
+	Resent bool
+	State  State
+	// Unresolved marks a copy that failed or bounced, until a resend makes that good.
+	Unresolved bool
+	// Answer is what the mail server said last.
+	Answer       string
+	JobID        int64
+	CreatedAt    time.Time
+	FirstTriedAt *time.Time
+	ChangedAt    time.Time
+}
+
+// token names the copy in its Message-ID and to the relay, so that a bounce finds it.
+func (a Alert) token() string {
+	return hex.EncodeToString(a.ID.UUID[:]) + "." + hex.EncodeToString(a.HotelID.UUID[:])
+}
+
+// parseToken reads a token, bare or within a Message-ID.
+func parseToken(text string) (tenant.HotelID, ID, bool) {
+	token, _, _ := strings.Cut(strings.Trim(text, " <>"), "@")
+	first, second, _ := strings.Cut(token, ".")
+	alert, isAlert := id.Parse[Alert](first)
+	hotel, isHotel := id.Parse[tenant.Hotel](second)
+	return hotel, alert, isAlert && isHotel
+}

@@ -1,0 +1,29 @@
+package alert
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+const maxBounceReason = 500
+
+// RecordBounce marks the copy that a Message-ID or its [BounceMetadata] names, which makes
+// its alert missed. It reports false for any other mail. Hearing of a bounce twice changes nothing.
+func (s *Service) RecordBounce(ctx context.Context, messageID, reason string) (found bool, err error) {
+	hotel, id, ok := parseToken(messageID)
+	if !ok {
+		return false, nil
+	}
+	var match []Alert
+	err = s.db.InHotel(ctx, tenant.Background(hotel), func(tx *gorm.DB) error { return tx.Find(&match, "id = ?", id).Error })
+	if err != nil || len(match) == 0 {
+		return false, err
+	}
+	reason = strings.Join(strings.Fields(strings.ReplaceAll(reason, "\x00", "")), " ")
+	return true, s.record(ctx, match[0], outcome{state: Bounced, answer: fmt.Sprintf("%.*s", maxBounceReason, reason)})
+}

@@ -1,0 +1,83 @@
+package alert
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// Health is the state of alerts across all hotels. Tests are in none of its counts.
+type Health struct {
+	// CanSend is false when this process has no mail server.
+	CanSend bool
+	// Missed counts enquiries, and Unsent counts copies.
+	Missed, Unsent int
+	// OldestUnsentAt is when the copy that has waited longest was made.
+	OldestUnsentAt *time.Time
+	LastAcceptedAt *time.Time
+	// RelayFailedAt and RelayAnswer are the relay's latest failure on a copy that is still unsent.
+	RelayFailedAt *time.Time
+	RelayAnswer   string
+}
+
+// RelayFailing reports whether the last thing that the relay did was to fail.
+func (h Health) RelayFailing() bool {
+	return h.RelayFailedAt != nil && (h.LastAcceptedAt == nil || h.RelayFailedAt.After(*h.LastAcceptedAt))
+}
+
+// Health reads the state of alerts from the database, so every process gives the same answer.
+func (s *Service) Health(ctx context.Context) (health Health, err error) {
+	err = s.db.StatementAcrossHotels(ctx, func(tx *gorm.DB) error {
+		return tx.Raw(`
+			SELECT waiting.*, relay.*,
+			       (SELECT count(*) FROM missed_enquiries) AS missed,
+			       (SELECT max(changed_at) FROM alerts WHERE state = 'accepted') AS last_accepted_at
+			FROM (SELECT count(*) AS unsent, min(created_at) AS oldest_unsent_at
+			      FROM alerts WHERE ` + unsent + ` AND enquiry_id IS NOT NULL) AS waiting
+			LEFT JOIN (SELECT changed_at AS relay_failed_at, answer AS relay_answer
+			           FROM alerts WHERE ` + unsent + ` AND relay_fault ORDER BY changed_at DESC LIMIT 1) AS relay ON true`).
+			Scan(&health).Error
+	})
+	health.CanSend = s.CanSend()
+	return health, err
+}
+
+// FailingRecipient is a present recipient whose address is refusing alerts.
+type FailingRecipient struct {
+	HotelID              tenant.HotelID
+	HotelSlug, HotelName string
+	Recipient            string
+	// Enquiries counts those that the address has not had.
+	Enquiries int
+	// Answer is the mail server's latest, given at LastAt.
+	Answer string
+	LastAt time.Time
+}
+
+// FailingRecipients lists at most limit failing recipients of all hotels, the worst first.
+func (s *Service) FailingRecipients(ctx context.Context, limit int) (failing []FailingRecipient, err error) {
+	err = s.db.StatementAcrossHotels(ctx, func(tx *gorm.DB) error { return failingRecipients(tx, limit, &failing) })
+	return failing, err
+}
+
+// FailingRecipientsOf lists one hotel's failing recipients.
+func (s *Service) FailingRecipientsOf(ctx context.Context, scope tenant.Scope) (failing []FailingRecipient, err error) {
+	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error { return failingRecipients(tx, nil, &failing) })
+	return failing, err
+}
+
+// failingRecipients takes nil for no limit.
+func failingRecipients(tx *gorm.DB, limit any, into *[]FailingRecipient) error {
+	return tx.Raw(`
+		SELECT a.hotel_id, h.slug AS hotel_slug, h.name AS hotel_name, a.recipient,
+		       count(DISTINCT a.enquiry_id) AS enquiries, max(a.changed_at) AS last_at,
+		       (array_agg(a.answer ORDER BY a.changed_at DESC))[1] AS answer
+		FROM (SELECT * FROM alerts WHERE unresolved UNION ALL SELECT * FROM alerts WHERE state = 'retrying') AS a
+		JOIN hotels h ON h.id = a.hotel_id AND h.alert_emails @> to_jsonb(a.recipient)
+		WHERE NOT a.relay_fault AND a.enquiry_id IS NOT NULL
+		GROUP BY a.hotel_id, h.slug, h.name, a.recipient
+		ORDER BY enquiries DESC, h.slug, a.recipient LIMIT ?`, limit).Scan(into).Error
+}
