@@ -89,8 +89,8 @@ type Button struct {
 	Attrs       templ.Attributes
 }
 
-func (b Button) classes() []any {
-	return []any{
+func (b Button) classes() templ.CSSClasses {
+	return templ.CSSClasses{
 		"button", templ.KV(string(b.Look), b.Look != ""),
 		templ.KV("button-small", b.Small), templ.KV("button-block", b.Block),
 	}
