@@ -100,7 +100,7 @@ linters:
           files: ["**/views/**", "!$test"]
           deny:
             - { pkg: github.com/hotelierkit/enquiries/internal/app, desc: app wires views }
-            - { pkg: github.com/hotelierkit/enquiries/internal/web, desc: web renders views }
+            - { pkg: github.com/hotelierkit/enquiries/internal/web/, desc: web renders views }
         email-views:
           list-mode: lax
           files: ["**/views/email/**", "!$test"]
@@ -129,12 +129,12 @@ linters:
             - { pkg: github.com/hotelierkit/enquiries/views, desc: a foundation has no pages }
         capabilities:
           list-mode: lax
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook,dispatch,inbox,export,insight,privacy,onboarding,alpinebits}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch,inbox,export,insight,privacy,onboarding,alpinebits,metrics}/**", "!$test"]
           allow:
             - github.com/hotelierkit/enquiries/views/email
           deny:
             - { pkg: github.com/hotelierkit/enquiries/internal/app, desc: app wires capabilities }
-            - { pkg: github.com/hotelierkit/enquiries/internal/web, desc: web calls capabilities }
+            - { pkg: github.com/hotelierkit/enquiries/internal/web/, desc: web calls capabilities }
             - { pkg: github.com/hotelierkit/enquiries/views, desc: only the email views are below capabilities }
 
         # Each capability imports only those before it. A rule bars one from all that come earlier.
@@ -144,39 +144,51 @@ linters:
         before-account:
           files: ["**/internal/{audit,hotel}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/account }]
-        before-enquiry:
+        before-apikey:
           files: ["**/internal/{audit,hotel,account}/**", "!$test"]
+          deny: [{ pkg: github.com/hotelierkit/enquiries/internal/apikey }]
+        before-enquiry:
+          files: ["**/internal/{audit,hotel,account,apikey}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/enquiry }]
+        before-reply:
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry}/**", "!$test"]
+          deny: [{ pkg: github.com/hotelierkit/enquiries/internal/reply }]
         before-alert:
-          files: ["**/internal/{audit,hotel,account,enquiry}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/alert }]
         before-spam:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/spam }]
         before-duplicate:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/duplicate }]
+        before-feed:
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate}/**", "!$test"]
+          deny: [{ pkg: github.com/hotelierkit/enquiries/internal/feed }]
         before-webhook:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/webhook }]
         before-dispatch:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/dispatch }]
         before-inbox:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook,dispatch}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/inbox }]
         before-export:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook,dispatch,inbox}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch,inbox}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/export }]
         before-insight:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook,dispatch,inbox,export}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch,inbox,export}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/insight }]
         before-privacy:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook,dispatch,inbox,export,insight}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch,inbox,export,insight}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/privacy }]
         before-onboarding:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook,dispatch,inbox,export,insight,privacy}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch,inbox,export,insight,privacy}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/onboarding }]
         before-alpinebits:
-          files: ["**/internal/{audit,hotel,account,enquiry,alert,spam,duplicate,webhook,dispatch,inbox,export,insight,privacy,onboarding}/**", "!$test"]
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch,inbox,export,insight,privacy,onboarding}/**", "!$test"]
           deny: [{ pkg: github.com/hotelierkit/enquiries/internal/alpinebits }]
+        before-metrics:
+          files: ["**/internal/{audit,hotel,account,apikey,enquiry,reply,alert,spam,duplicate,feed,webhook,dispatch,inbox,export,insight,privacy,onboarding,alpinebits}/**", "!$test"]
+          deny: [{ pkg: github.com/hotelierkit/enquiries/internal/metrics }]

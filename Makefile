@@ -32,7 +32,7 @@ run: build ## Start the demo
 test: test-go test-browser ## Run the Go and browser tests
 
 test-go: ## Run the Go tests, with the race detector
-	@$(SETUP) postgres cc nginx
+	@$(SETUP) postgres cc nginx curl
 	go test -race -count 1 ./...
 
 test-browser: build $(NODE_MODULES) ## Run the browser tests
