@@ -37,6 +37,7 @@ package ui
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	"github.com/a-h/templ"
@@ -100,8 +101,20 @@ func (b Button) classes() templ.CSSClasses {
 type Tab struct {
 	Label   string
 	Href    string
-	Count   int // left out when zero
+	Count   int  // left out when zero
+	AtLeast bool // counting stopped at Count
 	Current bool
+}
+
+func (t Tab) badge() templ.Component {
+	tone, count := Neutral, strconv.Itoa(t.Count)
+	if t.Current {
+		tone = Accent
+	}
+	if t.AtLeast {
+		count += "+"
+	}
+	return Badge(tone, count)
 }
 
 type zoneKey struct{}
