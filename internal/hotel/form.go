@@ -71,6 +71,17 @@ type Text struct {
 // In returns the wording for a guest who reads lang.
 func (t Text) In(lang string) string { return cmp.Or(t.Translations[lang], t.Default) }
 
+// Translate sets the wording for one language, unless it is empty.
+func (t *Text) Translate(lang, wording string) {
+	if wording == "" {
+		return
+	}
+	if t.Translations == nil {
+		t.Translations = map[string]string{}
+	}
+	t.Translations[lang] = wording
+}
+
 // DefaultForm returns a new hotel's form.
 func DefaultForm() Form {
 	return Form{Version: 1, Phone: true, Dates: true, Adults: true, ChildrenAges: true}
@@ -162,7 +173,9 @@ func (f Form) Checked() (Form, error) {
 func (q *Question) check(problems *fault.Fields, field string) {
 	switch q.Kind {
 	case TextQuestion:
-		q.Options = nil
+		if len(q.Options) > 0 {
+			problems.Add(field, "hotel.text_has_no_options")
+		}
 	case ChoiceQuestion:
 		if len(q.Options) < 2 {
 			problems.Add(field, "hotel.too_few_options")

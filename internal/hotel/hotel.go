@@ -72,14 +72,29 @@ func (h Hotel) ClosedByOwnerAt(now time.Time) bool {
 	return h.ClosedAt != nil && (h.ReopensAt == nil || now.Before(*h.ReopensAt))
 }
 
+// FormLanguages returns those that the form is offered in.
+func (h Hotel) FormLanguages() []string {
+	if len(h.Languages) == 0 {
+		return i18n.Languages()
+	}
+	return h.Languages
+}
+
 // FormLanguage returns the first wish (see [i18n.Choose]) that the form is
 // offered in, or else the hotel's own language.
 func (h Hotel) FormLanguage(wishes ...string) string {
-	offered := h.Languages
-	if len(offered) == 0 {
-		offered = i18n.Languages()
+	return cmp.Or(i18n.Choose(h.FormLanguages(), wishes...), h.Language, i18n.English)
+}
+
+// NamesFor returns what the hotel's own form calls one of our fields.
+func (h Hotel) NamesFor(ours string) (theirs []string) {
+	for name, mapped := range h.FieldMap {
+		if mapped == ours {
+			theirs = append(theirs, name)
+		}
 	}
-	return cmp.Or(i18n.Choose(offered, wishes...), h.Language, i18n.English)
+	slices.Sort(theirs)
+	return theirs
 }
 
 // OwnsSite reports whether address is a web page on one of the hotel's sites, with or without "www.".
