@@ -25,8 +25,8 @@ const stylesAsText = {
 
 /** Classic scripts, not modules, so that each also runs as a service worker or from a plain script tag. */
 function bundle(entryPoints, outdir) {
-  const plugins = [stylesAsText];
-  return build({ entryPoints, outdir, target, plugins, bundle: true, minify: true, format: "iife", charset: "utf8" });
+  const output = { outdir, target, bundle: true, minify: true, format: "iife", charset: "utf8" };
+  return build({ entryPoints, absWorkingDir: import.meta.dirname, plugins: [stylesAsText], ...output });
 }
 
 async function buildWidget() {

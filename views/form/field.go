@@ -76,7 +76,8 @@ func (f field) holding(values []string) field {
 	_, notNumber := strconv.ParseUint(f.value(), 10, 16)
 	switch {
 	case f.control == checkbox:
-		f.options = []string{f.value()}
+		f.values = []string{f.value()}
+		f.options = f.values
 	case f.control == choice || f.control == checkboxes:
 		for _, value := range f.values {
 			if !slices.Contains(f.options, value) {

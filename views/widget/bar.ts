@@ -36,7 +36,7 @@ function addCard(sending: Sending): () => void {
   const known = remembered(entry);
   const words = wordsIn(languageAt(document.body) ?? known?.lang);
   const title = [words.enquiry, referenceOf(entry.key), known?.contact.name].filter(Boolean).join(" · ");
-  const box = h("textarea", { readonly: "", rows: "4", dir: "auto", part: "text" }, entry.text);
+  const box = h("textarea", { readonly: "", rows: "3", dir: "auto", part: "text" }, entry.text);
   const panel = new Panel();
   const card = h("article", { lang: words.lang, dir: "auto" }, h("label", {}, title, box), panel.element);
   if (!known) fetchDefinition(entry, words.lang);

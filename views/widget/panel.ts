@@ -16,8 +16,9 @@ export class Panel {
     Object.assign(this.element, { lang: words.lang, dir: words.lang === "ar" ? "rtl" : "ltr" });
     this.element.dataset.tone = tone;
 
-    const said = JSON.stringify(lines);
-    if (said !== this.#said) this.#status.replaceChildren(...lines.map((line) => h("p", {}, `${line} `)));
+    const spoken = links.length ? [...lines, words.contact] : lines;
+    const said = JSON.stringify(spoken);
+    if (said !== this.#said) this.#status.replaceChildren(...spoken.map((line) => h("p", {}, `${line} `)));
     this.#said = said;
 
     const offered = JSON.stringify([buttons, links, hint]);
@@ -25,8 +26,7 @@ export class Panel {
     this.#offered = offered;
     if (this.#actions.matches(":focus-within")) this.focus();
     this.#actions.replaceChildren(
-      ...(links.length ? [h("p", {}, words.contact), row(links)] : []),
-      ...(buttons.length ? [row(buttons)] : []),
+      ...[links, buttons].filter((actions) => actions.length).map(row),
       ...(hint ? [h("p", { class: "hint", lang: "en", dir: "ltr" }, hint)] : []),
     );
   }

@@ -1,0 +1,51 @@
+import puppeteer from "puppeteer-core";
+import { expect } from "./support";
+import { test } from "./support/guest";
+import { installed } from "./support/installed";
+
+test("in Firefox, an enquiry outlasts a lost answer, a reload and an outage", async ({
+  gateway,
+  contactPage,
+  site,
+  hotel,
+  stored,
+}) => {
+  const executablePath = installed("FIREFOX", "firefox-esr", "firefox");
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000 });
+  try {
+    const page = await browser.newPage();
+    const textOf = (host: string) => () =>
+      page.evaluate((host) => document.querySelector(host)?.shadowRoot?.textContent ?? "", host);
+
+    gateway.fault = "lose-answer";
+    await page.goto(contactPage);
+    await expect.poll(textOf("hotelierkit-form")).toContain("Send enquiry");
+    for (const [name, value] of Object.entries({ name: "Zoë", email: "zoe@guest.example", message: "From Firefox" })) {
+      await page.type(`hotelierkit-form >>> [name=${name}]`, value);
+    }
+    await page.click("hotelierkit-form >>> [type=submit]");
+    await expect.poll(textOf("hotelierkit-form")).toMatch(/not confirmed yet.*It is saved on this device/);
+
+    gateway.stop();
+    await page.goto(contactPage);
+    await expect.poll(textOf("hotelierkit-resume")).toMatch(/From Firefox.*not confirmed yet/s);
+
+    gateway.fault = "pass";
+    await gateway.start();
+    await page.goto(site.page("/rooms", `<script src="${gateway.url}/widget/v1-resume.js" async></script>`));
+    await expect.poll(textOf("hotelierkit-resume")).toContain("your enquiry has been received");
+    expect(await stored()).toEqual(["From Firefox"]);
+
+    // Firefox restores the state of a page's own controls on a reload, and must not restore our lock.
+    const action = `${gateway.url}/api/hotels/${hotel.slug}/enquiries`;
+    const own = `<form action="${action}" data-hotelierkit><input type="checkbox" name="cot"><button>Send</button></form>`;
+    gateway.fault = "hang";
+    await page.goto(site.page("/own", `${own}<script src="${gateway.url}/widget/v1.js"></script>`));
+    await page.click("button");
+    await page.waitForSelector("input:disabled");
+    await page.reload();
+    expect(await page.$eval("input", (box) => box.disabled)).toBe(false);
+  } finally {
+    await browser.close();
+  }
+});
