@@ -1,3 +1,5 @@
+// Package signin holds the pages about a person rather than a hotel: signing in,
+// invitations, a forgotten password and their own account.
 package signin
 
 import (

@@ -39,7 +39,7 @@ func (v *visit) messages(c *gin.Context, status int) (flash string, banners []la
 		for _, source := range v.banners {
 			found, err := source(c.Request.Context(), v.scope)
 			if err != nil {
-				Note(c, err) // the page is worth more than its banner
+				_ = Note(c, err) // the page is worth more than its banner
 			}
 			banners = append(banners, found...)
 		}
