@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/demo"
 	"github.com/hotelierkit/enquiries/internal/mailer"
 )
 
@@ -35,18 +36,18 @@ type serveCommand struct {
 
 func (c serveCommand) Run(ctx context.Context) error {
 	// The port comes first, so that a mistake there starts no database.
-	listener, err := net.Listen("tcp", c.Listen)
-	if errors.Is(err, syscall.EADDRINUSE) {
-		return fmt.Errorf("%s is already in use; stop what is listening there, or choose another address with --listen", c.Listen)
-	}
+	listener, err := c.listen()
 	if err != nil {
-		return fmt.Errorf("--listen needs an address of this machine, such as 127.0.0.1:8080: %w", err)
+		return err
 	}
 	defer listener.Close()
 
 	config, err := c.config(listener.Addr().(*net.TCPAddr))
 	if err != nil {
 		return err
+	}
+	if c.Demo {
+		return c.serveDemo(ctx, listener, config)
 	}
 	if c.SMTPURL != "" {
 		relay, err := mailer.New(c.SMTPURL, cmp.Or(c.MailFrom, defaultSender(config.BaseURL)))
@@ -56,17 +57,39 @@ func (c serveCommand) Run(ctx context.Context) error {
 		defer relay.Close()
 		config.Mail = relay
 	}
-	return c.serve(ctx, listener, config)
+	return c.serve(ctx, listener, config, func(*app.App) error { return nil })
 }
 
-func (c serveCommand) serve(ctx context.Context, listener net.Listener, config app.Config) error {
+func (c serveCommand) listen() (net.Listener, error) {
+	address, err := net.ResolveTCPAddr("tcp", c.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen should be like 127.0.0.1:8080: %w", err)
+	}
+	if c.Demo && !address.IP.IsLoopback() {
+		return nil, errors.New("the demo's passwords are public, so it listens on loopback only; use --listen 127.0.0.1:8080")
+	}
+	listener, err := net.Listen("tcp", address.String())
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("%s is already in use; stop what is listening there, or choose another address with --listen", c.Listen)
+	}
+	return listener, err
+}
+
+// serve runs prepare once the app is wired, before it answers anything.
+func (c serveCommand) serve(ctx context.Context, listener net.Listener, config app.Config, prepare func(*app.App) error) error {
 	return c.withDatabase(ctx, true, func(url string) error {
+		if err := demo.CheckDatabase(ctx, url, c.Demo); err != nil {
+			return err
+		}
 		config.DatabaseURL = url
 		a, err := app.New(ctx, config)
 		if err != nil {
 			return err
 		}
 		defer a.Close()
+		if err := prepare(a); err != nil {
+			return err
+		}
 		config.Log.InfoContext(ctx, "listening", "address", listener.Addr().String(), "base_url", config.BaseURL)
 		return a.Serve(ctx, listener)
 	})

@@ -3,6 +3,7 @@ package app
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/hotelierkit/enquiries/internal/dispatch"
@@ -38,6 +39,7 @@ type App struct {
 	integrationParts
 	staffParts
 
+	handler   http.Handler
 	committer *enquiry.Committer
 	// observers hear of every request to the enquiry API.
 	observers []enquiry.Observer
@@ -69,6 +71,7 @@ func New(ctx context.Context, config Config) (*App, error) {
 	a.mountInbox()
 	intake.New(a.Intake, a.Hotels, a.observers, config.Now).Mount(a.Routes)
 	web.Mount(a.Routes, a.committer.Ready)
+	a.handler = web.Handler(a.Routes)
 	return a, nil
 }
 

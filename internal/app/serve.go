@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/hotelierkit/enquiries/internal/web"
 )
 
 // drainTime is how long requests get to finish after a stop. Jobs get as long, at the same time.
@@ -19,7 +17,7 @@ const drainTime = 10 * time.Second
 // Serve answers on listener and does the background work until ctx ends, and then drains both.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
-		Handler:           web.Handler(a.Routes),
+		Handler:           a.handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		// Long enough for a large export over a slow line.

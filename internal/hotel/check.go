@@ -39,10 +39,11 @@ func joinASCII(text, separator string, longest int) string {
 	return strings.TrimRight(joined[:min(len(joined), longest)], separator)
 }
 
+// listItem is an address as mail apps copy it, with a name before its brackets, or else any one word.
+var listItem = regexp.MustCompile(`(?:"[^"]*"\s*|[^,;<>@\n\s][^,;<>@\n]*)?<[^<>]*>|[^,;\s\pZ]+`)
+
 // SplitList reads a list as people type one: parted by commas, semicolons or white space.
-func SplitList(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
-}
+func SplitList(text string) []string { return listItem.FindAllString(text, -1) }
 
 // oneLine trims text and closes up its white space and control characters.
 func oneLine(text string) string {

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -51,7 +52,9 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	).Scan(&major, &db.role)
 	switch {
 	case err != nil:
-		err = fmt.Errorf("cannot reach PostgreSQL; check the database URL and that the server is running: %w", err)
+		// pgx reports each way that it tried on a line of its own.
+		err = errors.New("cannot reach PostgreSQL; check the database URL and that the server is running: " +
+			strings.Join(strings.Fields(err.Error()), " "))
 	case major < oldestServer:
 		err = fmt.Errorf("the database server is PostgreSQL %d; upgrade it to %d or newer", major, oldestServer)
 	default:

@@ -46,7 +46,7 @@ func (v InboxView) tabs(ctx context.Context) (tabs []ui.Tab) {
 			link.Label = i18n.T(ctx, "status."+string(tab))
 		}
 		if !v.searching() {
-			link.Count = v.Page.Counts[tab]
+			link.Count, link.AtLeast = v.Page.Counts[tab], v.Page.Counts[tab] == inbox.MostCounted
 		}
 		tabs = append(tabs, link)
 	}

@@ -1,0 +1,19 @@
+package app
+
+import (
+	"context"
+
+	"github.com/hotelierkit/enquiries/internal/demo"
+	"github.com/hotelierkit/enquiries/internal/web/showroom"
+)
+
+// BecomeDemo seeds the database and adds the demo's pages. The app's mail must go to mailbox.
+func (a *App) BecomeDemo(ctx context.Context, mailbox *demo.Mailbox) error {
+	pages := &showroom.Handler{Mailbox: mailbox}
+	pages.Mount(a.Routes)
+	a.handler = pages.Interrupt(a.handler)
+	return demo.Seeder{
+		DB: a.DB, Hotels: a.Hotels, Accounts: a.Accounts, Intake: a.Intake, Replies: a.Replies,
+		Index: a.Dispatcher.Index, Mailbox: mailbox, Now: a.Config.Now(),
+	}.Seed(ctx)
+}
