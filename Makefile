@@ -1,6 +1,10 @@
 # `make help` lists the targets. Each installs what it lacks, and says so first.
 
+# Everything is compiled in one of two ways, so that the build cache is shared: as it is released,
+# or with the race detector, which needs a C compiler.
 export GOFLAGS += -trimpath
+export CGO_ENABLED := 0
+RACE_TEST := CGO_ENABLED=1 go test -race -count 1
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
@@ -33,7 +37,7 @@ test: test-go test-browser ## Run the Go and browser tests
 
 test-go: ## Run the Go tests, with the race detector
 	@$(SETUP) postgres cc nginx curl
-	go test -race -count 1 ./...
+	$(RACE_TEST) ./...
 
 test-browser: build $(NODE_MODULES) ## Run the browser tests
 	@$(SETUP) postgres chromium
@@ -41,7 +45,7 @@ test-browser: build $(NODE_MODULES) ## Run the browser tests
 
 test-slow: build $(NODE_MODULES) ## Run the tests that take minutes
 	@$(SETUP) postgres cc nginx chromium firefox
-	go test -race -tags slow -run '^TestSlow' -count 1 -timeout 30m \
+	$(RACE_TEST) -tags slow -run '^TestSlow' -timeout 30m -p 4 -parallel 8 \
 		$$(grep -rlE '^//go:build .*slow' --include '*_test.go' cmd internal | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 	HOTELIERKIT_BIN="$(CURDIR)/bin/hotelierkit" $(NPM) run test:slow
 
@@ -82,7 +86,7 @@ release: ## Build an archive for each of PLATFORMS in dist/
 	@set -e; for platform in $(PLATFORMS); do \
 		name=hotelierkit-$(VERSION)-$$platform; \
 		mkdir -p "$(DIST)/$$name"; \
-		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} \
 			go build -ldflags '-s -w -X main.version=$(VERSION)' -o "$(DIST)/$$name/" ./cmd/hotelierkit; \
 		cp -R README.md docs deploy "$(DIST)/$$name/"; \
 		tar -C "$(DIST)" -czf "$(DIST)/$$name.tar.gz" "$$name"; \

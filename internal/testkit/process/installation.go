@@ -106,7 +106,7 @@ var built = sync.OnceValues(func() (string, error) {
 	defer lock.Close()
 
 	build := exec.Command("go", "build", "-trimpath", "-o", binary, "./cmd/hotelierkit")
-	build.Dir = root
+	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
 	_, err = output(build)
 	return binary, err
 })

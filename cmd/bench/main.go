@@ -1,0 +1,82 @@
+// Command bench measures the real binary against its targets, on a private PostgreSQL with fsync
+// on and a mail server on loopback, and prints a Markdown table.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+// options are the sizes of a run. The targets hold for the defaults.
+type options struct {
+	Scenarios []string `arg:"" optional:"" enum:"${all}" default:"${usual}" help:"Any of ${all}. The default is all but hostile."`
+
+	Binary    string        `type:"existingfile" default:"bin/hotelierkit" help:"The program to measure."`
+	Dir       string        `type:"existingdir" default:"${temp}" help:"Where the database goes for the run. Its disk is part of the measure."`
+	Rounds    int           `default:"3" help:"How often each intake run alternates with pgbench."`
+	Round     time.Duration `default:"5s" help:"The length of one intake run."`
+	Steady    time.Duration `default:"5m" help:"The length of the steady run."`
+	Stored    int           `default:"1000000" help:"Stored enquiries at full size. One hotel has a twentieth, and an export a tenth."`
+	Hotels    int           `default:"10000" help:"Hotels at full size."`
+	Samples   int           `default:"200" help:"How often each page is fetched, and half the number of timed alerts."`
+	Strangers int           `default:"1000000" help:"Distinct client addresses, and distinct slugs, in the hostile scenario."`
+}
+
+type scenario struct {
+	name string
+	run  func(*lab, context.Context) error
+}
+
+func main() {
+	scenarios := []scenario{
+		{"intake", (*lab).intake},
+		{"single", (*lab).single},
+		{"workers", (*lab).workers},
+		{"alerts", (*lab).alerts},
+		{"steady", (*lab).steady},
+		{"scale", (*lab).scale},
+		{"hostile", (*lab).hostile},
+	}
+	var names []string
+	for _, s := range scenarios {
+		names = append(names, s.name)
+	}
+	var sizes options
+	cli := kong.Parse(&sizes, kong.Description("Measure hotelierkit against its targets."), kong.Vars{
+		"all": strings.Join(names, ","), "usual": strings.Join(names[:len(names)-1], ","), "temp": os.TempDir(),
+	})
+	log.SetFlags(log.Ltime)
+	cli.FatalIfErrorf(measure(sizes, scenarios))
+}
+
+// measure prints what it has found even when a scenario fails. A missed target is a finding, not a failure.
+func measure(sizes options, scenarios []scenario) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	l, err := openLab(ctx, sizes)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+	defer func() { fmt.Print(l.report) }()
+
+	for _, s := range scenarios {
+		if !slices.Contains(sizes.Scenarios, s.name) {
+			continue
+		}
+		log.Print("running ", s.name)
+		if err := s.run(l, ctx); err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return nil
+}

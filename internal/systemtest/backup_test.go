@@ -1,0 +1,94 @@
+package systemtest_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/hotelierkit/enquiries/internal/testkit/guests"
+	"github.com/hotelierkit/enquiries/internal/testkit/process"
+)
+
+// rentedDatabase is an empty database as a hosting company gives it: its user is no superuser, and
+// has a password.
+func rentedDatabase(t *testing.T) string {
+	t.Helper()
+	name := fmt.Sprint("rented", databases.Add(1))
+	admin := connect(t, shared.URL())
+	for _, statement := range []string{"CREATE USER " + name + " CREATEROLE", "CREATE DATABASE " + name + " OWNER " + name} {
+		_, err := admin.Exec(t.Context(), statement)
+		require.NoError(t, err)
+	}
+	return strings.NewReplacer("///hotelierkit?", "//"+name+":s3cret@/"+name+"?", "&user=postgres", "").Replace(shared.URL())
+}
+
+func TestBackupUnderLoadRestoresWhole(t *testing.T) {
+	t.Parallel()
+	original, file := installWithHotel(t, emptyDatabase(t)), filepath.Join(t.TempDir(), "Yedek Işık.dump")
+	require.NoError(t, original.AddHotel(t.Context(), "summit"))
+	require.NoError(t, original.AddUser(t.Context(), owner, password, "--hotel", lagoon))
+	server := original.Serve(t, "--rate-limit", "0") // With no mail server, every alert waits.
+	load := &crowd{client: http.DefaultClient, baseURL: server.URL, hotels: []string{lagoon, "summit"}}
+	var before int
+	load.during(t, func() {
+		before = load.received()
+		_, err := original.Run(t.Context(), "backup", file)
+		require.NoError(t, err)
+	})
+	server.Kill()
+
+	restored, box := process.Install(t, rentedDatabase(t)), openMailbox(t)
+	_, err := restored.Run(t.Context(), "restore", file)
+	require.NoError(t, err)
+	server = restored.Serve(t, mailing(box.Server)...)
+
+	// What was confirmed before the backup is a replay. What came later may be missing, and is taken anew.
+	retries := &crowd{hotels: load.hotels}
+	for n, old := range load.receipts {
+		result := submit(t, server.URL, old.Hotel, old.Enquiry)
+		if n < before {
+			require.Equal(t, old.ID, result.ID)
+			require.Equal(t, "true", result.Header.Get("Idempotent-Replayed"))
+		}
+		retries.keep(receipt{Enquiry: old.Enquiry, Hotel: old.Hotel, ID: result.ID})
+	}
+	audit(t, restored, retries, box, 2*patience)
+
+	client := signIn(t, server)
+	for slug, status := range map[string]int{lagoon: http.StatusOK, "summit": http.StatusNotFound} {
+		page, _ := get(t, client, server.URL+"/hotels/lagoon/enquiries/"+exported[row](t, restored, slug)[0].ID)
+		require.Equal(t, status, page.Status, "the owner of lagoon opens an enquiry of "+slug)
+	}
+}
+
+func TestBackupAndRestoreRefuseMistakesAndLoseNothing(t *testing.T) {
+	t.Parallel()
+	used, fresh := installWithHotel(t, emptyDatabase(t)), process.Install(t, "")
+	submit(t, used.Serve(t).URL, lagoon, guests.Numbered(1))
+	file := filepath.Join(t.TempDir(), "good.dump")
+	_, err := used.Run(t.Context(), "backup", file)
+	require.NoError(t, err)
+	good, err := os.ReadFile(file)
+	require.NoError(t, err)
+
+	require.Contains(t, refusal(t, used, nil, "restore", file), "not empty")
+	require.Contains(t, refusal(t, used, nil, "backup", t.TempDir()), "is not a file")
+	require.Contains(t, refusal(t, fresh, nil, "backup", file), "no installation to back up")
+	require.Contains(t, refusal(t, fresh, nil, "restore", file+".missing"), "no such file")
+	for complaint, content := range map[string][]byte{
+		"cannot be read as a backup": []byte("name,email\n"),
+		"nothing was restored":       good[:len(good)-200],
+	} {
+		require.NoError(t, os.WriteFile(file+".bad", content, 0o600))
+		require.Contains(t, refusal(t, fresh, nil, "restore", file+".bad"), complaint)
+	}
+
+	_, err = fresh.Run(t.Context(), "restore", file)
+	require.NoError(t, err)
+	require.Equal(t, exported[row](t, used, lagoon), exported[row](t, fresh, lagoon))
+}
