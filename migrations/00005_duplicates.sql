@@ -1,7 +1,7 @@
 -- +goose Up
 
--- What an enquiry is recognised by. Each key is a hash, so the indexes stay small
--- and hold nobody's address. A name counts only together with a stay.
+-- What an enquiry is recognised by. Each key is a hash that includes the hotel, so the
+-- indexes stay small and hold nobody's address. A name counts only together with a stay.
 CREATE TABLE guest_keys (
     hotel_id   uuid NOT NULL,
     enquiry_id uuid NOT NULL,
@@ -14,8 +14,8 @@ CREATE TABLE guest_keys (
     PRIMARY KEY (hotel_id, enquiry_id),
     FOREIGN KEY (hotel_id, enquiry_id) REFERENCES enquiries ON DELETE CASCADE
 );
-CREATE INDEX guest_keys_by_email ON guest_keys (email, enquiry_id) WHERE email IS NOT NULL;
-CREATE INDEX guest_keys_by_phone ON guest_keys (phone, enquiry_id) WHERE phone IS NOT NULL;
+CREATE INDEX guest_keys_by_email ON guest_keys (email, written_at) WHERE email IS NOT NULL;
+CREATE INDEX guest_keys_by_phone ON guest_keys (phone, written_at) WHERE phone IS NOT NULL;
 CREATE INDEX guest_keys_by_name ON guest_keys (name, departure) WHERE name IS NOT NULL;
 SELECT belongs_to_hotel('guest_keys');
 

@@ -1,0 +1,189 @@
+package duplicate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/google/uuid"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// answer is what has been said of a pair.
+type answer string
+
+const (
+	open      answer = "open"
+	same      answer = "same"
+	different answer = "different"
+)
+
+// largestGroup is the most enquiries that can be linked as one stay.
+const largestGroup = 20
+
+// Link says that a pair is for the same stay. Their groups become one, and
+// the member that the hotel has got furthest with counts for it.
+func (s *Service) Link(ctx context.Context, scope tenant.Scope, one, other enquiry.ID) error {
+	return s.decide(ctx, scope, func(tx *gorm.DB) error {
+		p, err := loadPair(tx, one, other)
+		if err != nil || p.linked() {
+			return err
+		}
+		members := slices.Concat(p.ours, p.theirs)
+		switch {
+		case p.answer == different:
+			return answeredMeanwhile()
+		case len(members) > largestGroup:
+			return fault.New(fault.Conflict, "duplicate.group_full", "Max", largestGroup)
+		}
+		err = tx.Exec(`
+			INSERT INTO duplicate_groups (hotel_id, enquiry_id, group_id, place)
+			SELECT hotel_id, id, ?, row_number() OVER (ORDER BY array_position('{booked,replied,new,closed}', status), written_at, id)
+			FROM enquiries WHERE id IN ?
+			ON CONFLICT (hotel_id, enquiry_id) DO UPDATE SET group_id = excluded.group_id, place = excluded.place`,
+			uuid.New(), members).Error
+		if err != nil {
+			return err
+		}
+		return p.settle(tx, scope, same, "linked")
+	})
+}
+
+// Separate says that each of the others is for a different stay. That pair is not asked about again.
+func (s *Service) Separate(ctx context.Context, scope tenant.Scope, one enquiry.ID, others ...enquiry.ID) error {
+	if len(others) > mostListed {
+		return fault.New(fault.TooLarge, "fault.too_large")
+	}
+	return s.decide(ctx, scope, func(tx *gorm.DB) error {
+		for _, other := range others {
+			p, err := loadPair(tx, one, other)
+			switch {
+			case err != nil:
+			case p.linked():
+				err = answeredMeanwhile()
+			case p.answer != different:
+				err = p.settle(tx, scope, different, "not_duplicate")
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// AskAgain takes back [Service.Separate].
+func (s *Service) AskAgain(ctx context.Context, scope tenant.Scope, one, other enquiry.ID) error {
+	return s.decide(ctx, scope, func(tx *gorm.DB) error {
+		p, err := loadPair(tx, one, other)
+		if err != nil || p.answer != different {
+			return err
+		}
+		return p.settle(tx, scope, open, "asked_again")
+	})
+}
+
+// Unlink takes an enquiry out of its group, and its questions are open again. The rest stay linked.
+func (s *Service) Unlink(ctx context.Context, scope tenant.Scope, leaving enquiry.ID) error {
+	return s.decide(ctx, scope, func(tx *gorm.DB) error {
+		e, err := hold(tx, leaving)
+		if err != nil {
+			return err
+		}
+		group, err := groupOf(tx, leaving)
+		if err != nil || len(group) == 1 {
+			return err
+		}
+		if err := tx.Exec(`DELETE FROM duplicate_groups WHERE enquiry_id = ?`, leaving).Error; err != nil {
+			return err
+		}
+		events := []enquiry.Event{enquiry.NewEvent(scope, leaving, "unlinked", nil)}
+		rest := slices.DeleteFunc(group, func(id enquiry.ID) bool { return id == leaving })
+		for _, member := range rest {
+			events = append(events, about(scope, member, "unlinked_other", e))
+		}
+		if err := setAnswer(tx, []enquiry.ID{leaving}, rest, open); err != nil {
+			return err
+		}
+		return enquiry.Record(tx, events...)
+	})
+}
+
+// decide lets a hotel's answers take turns, so that each sees the groups as the last one left them.
+func (s *Service) decide(ctx context.Context, scope tenant.Scope, work func(tx *gorm.DB) error) error {
+	return s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		err := tx.Exec(`SELECT pg_advisory_xact_lock(hashtext('duplicates'), hashtext(current_hotel()::text))`).Error
+		if err != nil {
+			return err
+		}
+		return work(tx)
+	})
+}
+
+// pairing is a suggested pair, with the group of each side.
+type pairing struct {
+	one, other   enquiry.Enquiry
+	ours, theirs []enquiry.ID
+	answer       answer
+}
+
+func loadPair(tx *gorm.DB, one, other enquiry.ID) (p pairing, err error) {
+	if p.one, err = hold(tx, one); err != nil {
+		return p, err
+	}
+	if p.other, err = hold(tx, other); err != nil {
+		return p, err
+	}
+	if p.ours, err = groupOf(tx, one); err != nil {
+		return p, err
+	}
+	if p.theirs, err = groupOf(tx, other); err != nil {
+		return p, err
+	}
+	var side struct{ Answer answer }
+	err = tx.Table("duplicate_sides").Take(&side, "enquiry_id = ? AND other_id = ?", one, other).Error
+	p.answer = side.Answer
+	return p, err
+}
+
+func (p pairing) linked() bool { return slices.Contains(p.ours, p.other.ID) }
+
+// settle answers for both groups, since each is one stay, and writes both histories.
+func (p pairing) settle(tx *gorm.DB, scope tenant.Scope, with answer, kind string) error {
+	if err := setAnswer(tx, p.ours, p.theirs, with); err != nil {
+		return err
+	}
+	return enquiry.Record(tx, about(scope, p.one.ID, kind, p.other), about(scope, p.other.ID, kind, p.one))
+}
+
+func setAnswer(tx *gorm.DB, ours, theirs []enquiry.ID, to answer) error {
+	a, b := postgres.Array(ours), postgres.Array(theirs)
+	return tx.Exec(`
+		UPDATE duplicate_pairs SET answer = ?
+		WHERE earlier_id = ANY(?) AND later_id = ANY(?) OR earlier_id = ANY(?) AND later_id = ANY(?)`, to, a, b, b, a).Error
+}
+
+// about names the other enquiry by its reference alone, because this history outlives its erasure.
+func about(scope tenant.Scope, of enquiry.ID, kind string, other enquiry.Enquiry) enquiry.Event {
+	return enquiry.NewEvent(scope, of, kind, enquiry.Details{"Reference": other.Reference()})
+}
+
+// hold reads an enquiry, and has its erasure wait for this transaction.
+func hold(tx *gorm.DB, id enquiry.ID) (enquiry.Enquiry, error) {
+	return enquiry.Load(tx.Clauses(clause.Locking{Strength: "KEY SHARE"}), id)
+}
+
+// groupOf returns the enquiries that are one stay with this one, itself included.
+func groupOf(tx *gorm.DB, id enquiry.ID) (members []enquiry.ID, err error) {
+	err = tx.Raw(`
+		SELECT enquiry_id FROM duplicate_groups WHERE group_id = (SELECT group_id FROM duplicate_groups WHERE enquiry_id = ?)
+		UNION SELECT ?::uuid`, id, id).Pluck("enquiry_id", &members).Error
+	return members, err
+}
+
+func answeredMeanwhile() error { return fault.New(fault.Conflict, "duplicate.answered_meanwhile") }

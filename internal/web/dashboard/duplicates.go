@@ -1,0 +1,92 @@
+package dashboard
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/gin-gonic/gin"
+
+	"github.com/hotelierkit/enquiries/internal/duplicate"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+	"github.com/hotelierkit/enquiries/internal/web/edge"
+	pages "github.com/hotelierkit/enquiries/views/dashboard"
+)
+
+// Duplicates asks on an enquiry's page whether another is for the same stay, and takes the answer.
+type Duplicates struct{ Duplicates *duplicate.Service }
+
+// Mount adds the routes.
+func (h Duplicates) Mount(r *edge.Routes) {
+	r.Desk(http.MethodPost, "/enquiries/:id/same", answerPair(h.Duplicates.Link, "duplicate.now_linked"))
+	r.Desk(http.MethodPost, "/enquiries/:id/ask-again", answerPair(h.Duplicates.AskAgain, "duplicate.now_open"))
+	r.Desk(http.MethodPost, "/enquiries/:id/different", h.separate)
+	r.Desk(http.MethodPost, "/enquiries/:id/unlink", h.unlink)
+}
+
+// Questions is the [Panel] of open questions and of linked enquiries.
+func (h Duplicates) Questions(ctx context.Context, scope tenant.Scope, e enquiry.Enquiry) (templ.Component, error) {
+	relations, err := h.Duplicates.Of(ctx, scope, e)
+	if err != nil || len(relations.Open)+len(relations.Linked)+len(relations.Different) == 0 {
+		return templ.NopComponent, err
+	}
+	return pages.DuplicateRelations(e, relations), nil
+}
+
+// SameGuest is the [Panel] of the guest's other enquiries.
+func (h Duplicates) SameGuest(ctx context.Context, scope tenant.Scope, e enquiry.Enquiry) (templ.Component, error) {
+	others, err := h.Duplicates.SameGuest(ctx, scope, e)
+	if err != nil || len(others) == 0 {
+		return templ.NopComponent, err
+	}
+	return pages.DuplicateHistory(others), nil
+}
+
+func answerPair(answer func(context.Context, tenant.Scope, enquiry.ID, enquiry.ID) error, flash string) func(*gin.Context, tenant.Scope) error {
+	return func(c *gin.Context, scope tenant.Scope) error {
+		ids, err := pairedIDs(c.Param("id"), c.PostForm("other"))
+		if err != nil {
+			return err
+		}
+		if err := answer(c.Request.Context(), scope, ids[0], ids[1]); err != nil {
+			return err
+		}
+		return edge.Back(c, flash)
+	}
+}
+
+func (h Duplicates) separate(c *gin.Context, scope tenant.Scope) error {
+	ids, err := pairedIDs(append([]string{c.Param("id")}, c.PostFormArray("other")...)...)
+	if err != nil || len(ids) == 1 {
+		return fault.Missing()
+	}
+	if err := h.Duplicates.Separate(c.Request.Context(), scope, ids[0], ids[1:]...); err != nil {
+		return err
+	}
+	return edge.Back(c, "duplicate.now_different")
+}
+
+func (h Duplicates) unlink(c *gin.Context, scope tenant.Scope) error {
+	ids, err := pairedIDs(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	if err := h.Duplicates.Unlink(c.Request.Context(), scope, ids[0]); err != nil {
+		return err
+	}
+	return edge.Back(c, "duplicate.now_unlinked")
+}
+
+func pairedIDs(texts ...string) (ids []enquiry.ID, err error) {
+	for _, text := range texts {
+		parsed, ok := id.Parse[enquiry.Enquiry](text)
+		if !ok {
+			return nil, fault.Missing()
+		}
+		ids = append(ids, parsed)
+	}
+	return ids, nil
+}
