@@ -62,12 +62,13 @@ func parseEntry(text string) (string, bool) {
 	return text, letters >= leastLetters && len(text) <= maxEntryLength && utf8.ValidString(text) && !strings.Contains(text, "\x00")
 }
 
-// matches takes the sender's address as typed, and text in the form of wordsOf.
-func (b BlockList) matches(email, text string) bool {
+// matches takes the sample's message in the form of wordsOf.
+func (b BlockList) matches(s Sample, message string) bool {
 	if len(b) == 0 {
 		return false
 	}
-	address, _ := contact.Mailbox(email)
+	address, _ := contact.Mailbox(s.Email)
+	text := wordsOf(s.Name) + message
 	return slices.ContainsFunc(b, func(entry string) bool {
 		if domain, ok := strings.CutPrefix(entry, "@"); ok {
 			return strings.HasSuffix(address, entry) || strings.HasSuffix(address, "."+domain)

@@ -48,8 +48,9 @@ type Verdict struct {
 
 // Judge weighs the signs in a sample.
 func Judge(s Sample, blocked BlockList) Verdict {
-	text := wordsOf(s.Name + " " + s.Message)
-	if blocked.matches(s.Email, text) {
+	// Only the block list reads the name, since Seo and Loan are people too.
+	text := wordsOf(s.Message)
+	if blocked.matches(s, text) {
 		return Verdict{Held: true, Reasons: []Reason{Blocked}}
 	}
 	var t tally
@@ -58,7 +59,7 @@ func Judge(s Sample, blocked BlockList) Verdict {
 	t.add(Links, scale(countLinks(s.Message), 20, 25, 40))
 	t.add(OddLinks, oddLinks(s))
 	t.add(Topic, max(scale(words.trade.count(text), 40, 60, 80), scale(words.junk.count(text), 60, 80)))
-	t.add(Pitch, scale(words.pitch.count(text), 30, 50, 65))
+	t.add(Pitch, scale(words.pitch.count(text), 30, 60, 70))
 	t.add(Gibberish, when(isGibberish(s.Message), 40)+when(isGibberish(s.Name), 20))
 	t.add(Repeated, when(s.Repeated, 45))
 	t.add(Burst, when(s.Burst, 15))

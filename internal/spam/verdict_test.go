@@ -60,6 +60,7 @@ func TestWeakSignsHoldOnlyTogether(t *testing.T) {
 		"autofill in the honeypot":       {spam.Sample{Message: "Hello?", Honeypot: true}, false},
 		"autofill and a guest's links":   {spam.Sample{Message: "Is this room free? " + links, Honeypot: true}, false},
 		"autofill on a busy day":         {spam.Sample{Message: "A room, please", Honeypot: true, Repeated: true, Burst: true}, false},
+		"autofill and a surname":         {spam.Sample{Name: "Loan Seo", Message: "Hello?", Honeypot: true}, false},
 		"links":                          {spam.Sample{Message: links}, false},
 		"a load test":                    {spam.Sample{Message: "lorem ipsum", Repeated: true, Burst: true}, false},
 		"a shared link to the same room": {spam.Sample{Message: "This room: https://a.example", Repeated: true, Burst: true}, false},
@@ -111,4 +112,17 @@ func TestBlockListRefusesWhatWouldHoldEverything(t *testing.T) {
 		_, err := spam.ParseBlockList(typed)
 		assert.Error(t, err, typed)
 	}
+}
+
+func FuzzASavedBlockListSavesAgainUnchanged(f *testing.F) {
+	f.Add("Pest <pest@example.com>\n*@ads.example, bücher.example\ncheap, nasty furniture")
+	f.Fuzz(func(t *testing.T, typed string) {
+		list, err := spam.ParseBlockList(typed)
+		if err != nil {
+			return
+		}
+		again, err := spam.ParseBlockList(strings.Join(list, "\n"))
+		require.NoError(t, err)
+		require.Equal(t, list, again)
+	})
 }
