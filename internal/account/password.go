@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"encoding/base64"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -26,6 +27,7 @@ const (
 	// hashesAtOnce bounds what any number of sign-ins can take: 24 MiB and two cores.
 	hashesAtOnce = 2
 	hashWait     = 10 * time.Second
+	hashLull     = 2 * time.Second
 	costFormat   = "m=%d,t=%d,p=%d"
 )
 
@@ -39,9 +41,17 @@ type cost struct {
 func presentCost() cost { return cost{kibibytes: 12 << 10, passes: 3, lanes: 1} }
 
 // hasher makes and checks password hashes, a few at a time.
-type hasher struct{ slots chan struct{} }
+type hasher struct {
+	slots chan struct{}
+	// release hands argon2's memory back after a lull. An idle server would otherwise keep it for many minutes.
+	release *time.Timer
+}
 
-func newHasher() hasher { return hasher{slots: make(chan struct{}, hashesAtOnce)} }
+func newHasher() hasher {
+	release := time.AfterFunc(hashLull, debug.FreeOSMemory)
+	release.Stop()
+	return hasher{slots: make(chan struct{}, hashesAtOnce), release: release}
+}
 
 // hash returns the PHC string for password. It names its cost, so that the cost can be raised later.
 func (h hasher) hash(ctx context.Context, password string) (string, error) {
@@ -70,6 +80,7 @@ func (h hasher) derive(ctx context.Context, password string, salt []byte, c cost
 	select {
 	case h.slots <- struct{}{}:
 		defer func() { <-h.slots }()
+		defer h.release.Reset(hashLull)
 	case <-ctx.Done():
 		return nil, fault.New(fault.Unavailable, "account.busy")
 	}
