@@ -76,6 +76,7 @@ test("it arrives when the tab is closed right after Send on a slow link", async 
   gateway.fault = { until: guest.page.waitForEvent("close") };
   await guest.send("Goodbye");
   await expect.poll(() => gateway.posts).toHaveLength(1);
+  await expectAccessible(guest.page);
   expect(await stored()).toEqual([]);
   await guest.page.close();
   await expect.poll(stored).toEqual(["Goodbye"]);

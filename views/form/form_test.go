@@ -2,6 +2,7 @@ package form
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"math"
 	"net/url"
@@ -18,6 +19,14 @@ import (
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
 )
+
+// TestMain fixes the seed, which -rapid.seed still overrides.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "20270924"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func fullForm() hotel.Form {
 	options := []hotel.Text{{Default: "Cot", Translations: map[string]string{"de": "Kinderbett"}}, {Default: "Spa"}}
