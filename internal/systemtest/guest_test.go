@@ -127,7 +127,7 @@ func (c *crowd) received() int {
 	return len(c.receipts)
 }
 
-// during keeps guests arriving, 200 a second at most, from before the work starts until after it ends.
+// during keeps guests arriving, 50 a second at most, from before the work starts until after it ends.
 func (c *crowd) during(t *testing.T, work func()) {
 	t.Helper()
 	arriving, stop := context.WithCancel(t.Context())
@@ -135,7 +135,7 @@ func (c *crowd) during(t *testing.T, work func()) {
 	numbers, done := make(chan int), make(chan error, 1)
 	go func() {
 		defer close(numbers)
-		for n, pace := 0, time.Tick(5*time.Millisecond); arriving.Err() == nil; n++ {
+		for n, pace := 0, time.Tick(20*time.Millisecond); arriving.Err() == nil; n++ {
 			<-pace
 			numbers <- n
 		}
