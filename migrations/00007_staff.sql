@@ -20,7 +20,6 @@ CREATE TABLE refused_attempts (
     reference text NOT NULL
 );
 CREATE INDEX ON refused_attempts (hotel_id, id);
-CREATE INDEX ON refused_attempts (reference);
 SELECT belongs_to_hotel('refused_attempts');
 
 CREATE INDEX invitations_intended ON invitations (hotel_id) WHERE issued_at IS NULL;

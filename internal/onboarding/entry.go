@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
@@ -45,6 +46,9 @@ func readEntry(cells map[sheet.Column]string) (Entry, fault.Fields) {
 	}
 	if formulaError.MatchString(draft.Name) {
 		problems.Add(string(sheet.Name), "import.formula_error", "Value", draft.Name)
+	}
+	if strings.ContainsFunc(cell(sheet.Name), func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }) {
+		problems.Add(string(sheet.Name), "import.control_character")
 	}
 	if owners := SplitAddresses(cell(sheet.OwnerEmail)); len(owners) > 0 {
 		var ok bool

@@ -36,6 +36,8 @@ func (p Planned) Exists() bool { return p.StoredName != "" }
 // Problem is one reason why a sheet cannot be imported.
 type Problem struct {
 	Row int
+	// Hotel is the name in that row.
+	Hotel string
 	// Column is empty when the fault is in the row as a whole.
 	Column sheet.Column
 	Typed  string
@@ -105,7 +107,7 @@ func (p *Plan) add(row sheet.Row, planned Planned, problems fault.Fields) {
 	}
 	for _, column := range sheet.Columns() {
 		if causes := problems[string(column)]; causes != nil {
-			p.Problems = append(p.Problems, Problem{Row: row.Number, Column: column, Typed: row.Cells[column], Causes: causes})
+			p.Problems = append(p.Problems, Problem{Row: row.Number, Hotel: planned.Name, Column: column, Typed: row.Cells[column], Causes: causes})
 		}
 	}
 }

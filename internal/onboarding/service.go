@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/account"
+	"github.com/hotelierkit/enquiries/internal/alert"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 )
 
@@ -13,12 +14,13 @@ import (
 type Service struct {
 	db       *postgres.DB
 	accounts *account.Service
+	alerts   *alert.Service
 	now      func() time.Time
 }
 
 // NewService returns the service.
-func NewService(db *postgres.DB, accounts *account.Service, now func() time.Time) *Service {
-	return &Service{db: db, accounts: accounts, now: now}
+func NewService(db *postgres.DB, accounts *account.Service, alerts *alert.Service, now func() time.Time) *Service {
+	return &Service{db: db, accounts: accounts, alerts: alerts, now: now}
 }
 
 // Progress hears how far long work has got.

@@ -85,9 +85,6 @@ func (t *table) add(number int, cells []string, stray string) error {
 	if isBlank(cells) || isComment(cells) || t.header.repeatedBy(cells) {
 		return nil
 	}
-	if len(t.rows) == MaxRows {
-		return refuse("sheet.too_many_rows")
-	}
 	row := Row{Number: number, Cells: map[Column]string{}, Stray: stray}
 	for at, column := range t.header.columns[:min(len(cells), len(t.header.columns))] {
 		if column == "" {
@@ -100,6 +97,12 @@ func (t *table) add(number int, cells []string, stray string) error {
 		if text := tidy(cells[at]); text != "" {
 			row.Cells[column] = strings.TrimPrefix(row.Cells[column]+", "+text, ", ")
 		}
+	}
+	if len(row.Cells) == 0 && stray == "" {
+		return nil // it has only a remark, in a column that is not ours
+	}
+	if len(t.rows) == MaxRows {
+		return refuse("sheet.too_many_rows")
 	}
 	t.rows = append(t.rows, row)
 	return nil

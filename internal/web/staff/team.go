@@ -1,0 +1,75 @@
+package staff
+
+import (
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/gin-gonic/gin"
+
+	"github.com/hotelierkit/enquiries/internal/account"
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+	"github.com/hotelierkit/enquiries/internal/web/edge"
+	view "github.com/hotelierkit/enquiries/views/staff"
+	"github.com/hotelierkit/enquiries/views/ui"
+)
+
+const teamPath = "/staff/team"
+
+// Team serves the page on which staff invite and remove staff.
+type Team struct{ Accounts *account.Service }
+
+// Mount adds the routes.
+func (h Team) Mount(r *edge.Routes) {
+	route(r, http.MethodGet, "/team", h.show)
+	route(r, http.MethodPost, "/team", h.invite)
+	route(r, http.MethodPost, "/team/invitations/:id/withdraw", h.withdraw)
+	route(r, http.MethodPost, "/team/members/:id/remove", h.remove)
+	route(r, http.MethodPost, "/team/two-step", h.requireTwoStep)
+}
+
+func (h Team) show(c *gin.Context, _ tenant.Actor) error { return h.page(c, view.Invited{}, nil) }
+
+func (h Team) page(c *gin.Context, justInvited view.Invited, refusal error) error {
+	team, err := h.Accounts.Staff(c.Request.Context())
+	if err != nil {
+		return err
+	}
+	return edge.Refused(c, refusal, func(form ui.Form) templ.Component { return view.Team(form, team, justInvited) })
+}
+
+func (h Team) invite(c *gin.Context, actor tenant.Actor) error {
+	email := c.PostForm("email")
+	link, err := h.Accounts.InviteStaff(c.Request.Context(), actor, account.Invitee{Email: email})
+	return h.page(c, invited(h.Accounts, email, link), err)
+}
+
+func (h Team) withdraw(c *gin.Context, actor tenant.Actor) error {
+	invitation, _ := id.Parse[account.Invitation](c.Param("id")) // the zero id is nobody's
+	if err := h.Accounts.WithdrawStaffInvitation(c.Request.Context(), actor, invitation); err != nil {
+		return err
+	}
+	return edge.Redirect(c, teamPath, "console.withdrawn")
+}
+
+func (h Team) remove(c *gin.Context, actor tenant.Actor) error {
+	user, _ := id.Parse[tenant.User](c.Param("id"))
+	if err := h.Accounts.RemoveStaff(c.Request.Context(), actor, user); err != nil {
+		return h.page(c, view.Invited{}, err)
+	}
+	if user == actor.ID {
+		return edge.Redirect(c, "/", "")
+	}
+	return edge.Redirect(c, teamPath, "console.removed")
+}
+
+func (h Team) requireTwoStep(c *gin.Context, actor tenant.Actor) error {
+	required := c.PostForm("required") == "yes"
+	if err := h.Accounts.RequireStaffTOTP(c.Request.Context(), actor, required); err != nil {
+		return err
+	}
+	if required {
+		return edge.Redirect(c, teamPath, "console.totp_required")
+	}
+	return edge.Redirect(c, teamPath, "console.totp_optional")
+}
