@@ -1,3 +1,35 @@
 package main
 
-type webhookCommands struct{}
+import (
+	"context"
+	"fmt"
+
+	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+	"github.com/hotelierkit/enquiries/internal/webhook"
+)
+
+type webhookCommands struct {
+	Add webhookAddCommand `cmd:"" help:"Add an endpoint and print its signing secret."`
+}
+
+type webhookAddCommand struct {
+	HotelArgs
+	URL    string          `arg:"" help:"The receiver's address."`
+	Format webhook.Format  `enum:"standard,slack" default:"standard" help:"JSON for a program (standard), or a chat message (slack)."`
+	Event  []webhook.Event `help:"Send only enquiry.received, enquiry.updated or alert.missed. It repeats (default: all)."`
+}
+
+func (c webhookAddCommand) Run(ctx context.Context) error {
+	draft := webhook.Draft{URL: c.URL, Format: c.Format, Events: c.Event}
+	if len(c.Event) == 0 {
+		draft.Events = webhook.Events()
+	}
+	return c.inHotel(ctx, c.Slug, func(a *app.App, scope tenant.Scope) error {
+		endpoint, err := a.Webhooks.Add(ctx, scope, draft)
+		if err == nil {
+			_, err = fmt.Println(endpoint.Secret)
+		}
+		return err
+	})
+}

@@ -1,0 +1,375 @@
+openapi: 3.1.0
+info:
+  title: HotelierKit Enquiries
+  version: "1"
+  description: >-
+    Every response has the header `X-App-Handled: 1`. One without it came from a proxy.
+    Members are added and never renamed or removed, so ignore those that you do not know.
+servers: [{ url: / }]
+security: []
+
+paths:
+  /api/hotels/{slug}/enquiries:
+    parameters: [{ $ref: "#/components/parameters/Slug" }]
+    post:
+      operationId: sendEnquiry
+      summary: Send a guest's enquiry
+      description: >-
+        Open to any origin, with no credential. A 4xx is final. After a 5xx, or no answer of ours, send it again
+        under the same key: it is stored once. A browser's own form post (`Accept: text/html`) is answered in HTML.
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: A UUID, or any text of which one is made. A valid `submission_key` in the body wins.
+          schema: { type: string, minLength: 1 }
+        - name: Accept-Language
+          in: header
+          description: The guest's language, unless the body has `language`.
+          schema: { type: string }
+      requestBody:
+        required: true
+        description: At most 100 field names and 256 KiB of text, or 10 MiB with files. Files are not stored.
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/Submission" } }
+          application/x-www-form-urlencoded: { schema: { $ref: "#/components/schemas/Submission" } }
+          multipart/form-data: { schema: { $ref: "#/components/schemas/Submission" } }
+          text/plain: { schema: { type: string, description: The same JSON. This type spares a browser the preflight. } }
+      responses:
+        "201":
+          description: It is committed. A replay gets the same body.
+          headers:
+            Idempotent-Replayed: { description: Present on a replay., schema: { type: string, enum: ["true"] } }
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Receipt" } }
+        "303":
+          description: A browser's own form post is committed, and goes on to a thank-you page.
+          headers:
+            Location: { required: true, schema: { type: string } }
+        "400": { $ref: "#/components/responses/Refused", description: "`malformed`" }
+        "403": { $ref: "#/components/responses/Refused", description: "`closed`: the form is closed." }
+        "404": { $ref: "#/components/responses/Refused", description: "`unknown_hotel`" }
+        "413": { $ref: "#/components/responses/Refused", description: "`too_large`" }
+        "415": { $ref: "#/components/responses/Refused", description: "`unsupported`: another type or character set." }
+        "422": { $ref: "#/components/responses/Refused", description: "`invalid`, or `key_reused` with other content." }
+        "500": { $ref: "#/components/responses/Retry" }
+        "503": { $ref: "#/components/responses/Retry" }
+    get:
+      operationId: listEnquiries
+      summary: List enquiries in the order of their latest change
+      description: >-
+        Follow `next_cursor` until it is null. To poll, keep the last page's `resume_cursor` and start from it next
+        time: no enquiry is missed, and one whose status changes comes again. Held spam is left out until it is released.
+      security: [{ key: [] }]
+      parameters:
+        - name: cursor
+          in: query
+          description: A `next_cursor` or `resume_cursor`. It remembers `status` and `changed_since`, and never expires.
+          schema: { type: string }
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
+        - name: changed_since
+          in: query
+          description: An RFC 3339 time, or a date in UTC. Use it to choose where to start, and the cursor to poll.
+          schema: { type: string }
+        - { name: limit, in: query, description: More than 100 counts as 100., schema: { type: integer, minimum: 1, default: 100 } }
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Page" } }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "422": { $ref: "#/components/responses/Problem", description: "`invalid`: `errors` names the parameter." }
+        "500": { $ref: "#/components/responses/Retry" }
+        "503": { $ref: "#/components/responses/Retry" }
+
+  /api/hotels/{slug}/enquiries/{id}:
+    parameters:
+      - { $ref: "#/components/parameters/Slug" }
+      - { name: id, in: path, required: true, schema: { type: string, format: uuid } }
+    get:
+      operationId: getEnquiry
+      summary: Get one enquiry
+      security: [{ key: [] }]
+      responses:
+        "200": { $ref: "#/components/responses/Enquiry" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/Problem", description: "Unknown, erased, held as spam or not screened yet." }
+        "500": { $ref: "#/components/responses/Retry" }
+        "503": { $ref: "#/components/responses/Retry" }
+    patch:
+      operationId: setEnquiryStatus
+      summary: Change an enquiry's status
+      security: [{ key: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [status]
+              additionalProperties: false
+              properties:
+                status: { $ref: "#/components/schemas/Status" }
+      responses:
+        "200": { $ref: "#/components/responses/Enquiry" }
+        "400": { $ref: "#/components/responses/Problem", description: "`malformed`: the body is not a JSON object." }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "404": { $ref: "#/components/responses/Problem", description: "Unknown, erased, held as spam or not screened yet." }
+        "413": { $ref: "#/components/responses/Problem", description: "`too_large`: the body is over 16 KiB." }
+        "422": { $ref: "#/components/responses/Problem", description: "`invalid`: an unknown status, or another member." }
+        "500": { $ref: "#/components/responses/Retry" }
+        "503": { $ref: "#/components/responses/Retry" }
+
+  /widget/v1/forms/{slug}:
+    parameters: [{ $ref: "#/components/parameters/Slug" }]
+    get:
+      operationId: getForm
+      summary: Get a hotel's form, from any origin
+      parameters:
+        - { name: lang, in: query, description: The wanted language. The hotel's own stands in., schema: { type: string } }
+      responses:
+        "200":
+          description: The present version of the form.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Form" } }
+        "404": { $ref: "#/components/responses/Problem", description: "`unknown_hotel`" }
+        "500": { $ref: "#/components/responses/Retry" }
+        "503": { $ref: "#/components/responses/Retry" }
+
+  /alpinebits:
+    post:
+      operationId: alpineBits
+      summary: AlpineBits HotelData guest requests (experimental)
+      security: [{ pms: [] }]
+      parameters:
+        - name: X-AlpineBits-ClientProtocolVersion
+          in: header
+          required: true
+          description: 2022-10 or 2024-10. The handshake takes any version.
+          schema: { type: string }
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [action, request]
+              properties:
+                action: { type: string, enum: ["OTA_Ping:Handshaking", "OTA_Read:GuestRequests", "OTA_NotifReport:GuestRequests"] }
+                request: { type: string, description: "The action's XML document, as a field or a file." }
+      responses:
+        "200": { description: "The action's answer, with `Success` or `Errors`.", content: { application/xml: {} } }
+        "400": { $ref: "#/components/responses/AlpineBitsError" }
+        "401": { $ref: "#/components/responses/AlpineBitsError" }
+        "500": { $ref: "#/components/responses/AlpineBitsError" }
+
+  /healthz:
+    get:
+      operationId: isAlive
+      summary: Whether the process is alive
+      responses:
+        "200": { description: It is., content: { text/plain: { schema: { type: string } } } }
+  /readyz:
+    get:
+      operationId: isReady
+      summary: Whether an enquiry could be stored
+      responses:
+        "200": { description: It could., content: { text/plain: { schema: { type: string } } } }
+        "503": { $ref: "#/components/responses/Retry" }
+  /openapi.json:
+    get:
+      operationId: describe
+      summary: This description
+      responses:
+        "200": { description: OpenAPI 3.1., content: { application/json: { schema: { type: object } } } }
+
+webhooks:
+  event:
+    post:
+      operationId: receiveEvent
+      summary: Something happened to an enquiry
+      description: Signed to the Standard Webhooks specification. Events may repeat, and may come in any order.
+      parameters:
+        - { name: webhook-id, in: header, required: true, description: The same on every attempt., schema: { type: string } }
+        - { name: webhook-timestamp, in: header, required: true, description: Of this attempt., schema: { type: integer } }
+        - { name: webhook-signature, in: header, required: true, description: One for each secret in force., schema: { type: string } }
+      requestBody:
+        required: true
+        content:
+          application/json: { schema: { $ref: "#/components/schemas/Event" } }
+      responses:
+        2XX: { description: Delivered. }
+        "410": { description: The endpoint is switched off. }
+        default: { description: It is tried again for about three days. }
+
+components:
+  securitySchemes:
+    key: { type: http, scheme: bearer, description: One of the hotel's API keys. }
+    pms: { type: http, scheme: basic, description: The hotel's slug and one of its API keys. }
+  parameters:
+    Slug: { name: slug, in: path, required: true, schema: { type: string, pattern: "^[a-z0-9][a-z0-9-]{0,62}$" } }
+
+  responses:
+    Enquiry:
+      description: The enquiry as it now is.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Enquiry" } }
+    Problem:
+      description: The request is refused.
+      content:
+        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+    Unauthorized:
+      description: The key is missing, revoked or not this hotel's.
+      content:
+        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+    Refused:
+      description: Nothing is stored, and the same request would be refused again.
+      content:
+        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+        text/html: {}
+    Retry:
+      description: "`rate_limited`, `unavailable` or `internal`. Try again."
+      headers:
+        Retry-After: { required: true, description: Seconds., schema: { type: integer } }
+      content:
+        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+        text/html: {}
+    AlpineBitsError:
+      description: The request was not carried out.
+      content:
+        text/plain: { schema: { type: string, pattern: "^ERROR:" } }
+
+  schemas:
+    Status: { type: string, enum: [new, replied, booked, closed] }
+    Reference:
+      type: string
+      pattern: "^[0-9A-Z]{4}-[0-9A-Z]{4}$"
+      description: A label for guest and hotel to quote. It is no credential.
+
+    Submission:
+      type: object
+      description: >-
+        By default `name`, `email` and `message` are required; the hotel's form decides. Any other field is kept as an
+        answer, and so is an optional value that cannot be read. A list is a repeated field.
+      additionalProperties: true
+      properties:
+        name: { type: string, maxLength: 200 }
+        email: { type: string, maxLength: 254 }
+        message: { type: string, maxLength: 10000 }
+        phone: { type: string }
+        arrival: { type: string, description: "YYYY-MM-DD, or another spelling with one meaning." }
+        departure: { type: string, description: Not before the arrival. }
+        adults: { type: [integer, string] }
+        children_ages: { type: [array, string], items: { type: [integer, string] }, description: "A list, or comma-separated." }
+        rooms: { type: [integer, string] }
+        language: { type: string }
+        submission_key: { type: string, description: "A UUID, made once for each enquiry. Anything else is ignored." }
+        _age_ms: { type: [integer, string], description: The time since Send was first pressed. }
+        _attempt: { type: [integer, string], description: "Which attempt this is, from 1." }
+        _page: { type: string, description: The address of the page that the form is on. }
+        _form: { type: [integer, string], description: The version of the form that the guest saw. }
+
+    Receipt:
+      type: object
+      required: [outcome, id, reference, submission_key]
+      properties:
+        outcome: { type: string, enum: [received] }
+        id: { type: string, format: uuid }
+        reference: { $ref: "#/components/schemas/Reference" }
+        submission_key: { type: [string, "null"], format: uuid }
+        files_left_out: { type: boolean, description: True when the request had files. }
+
+    Problem:
+      type: object
+      description: RFC 9457, with three more members.
+      required: [type, title, status, detail, outcome, code, errors]
+      properties:
+        type: { type: string }
+        title: { type: string }
+        status: { type: integer }
+        detail: { type: string }
+        outcome: { type: string, enum: [refused, retry] }
+        code: { type: string }
+        errors:
+          type: object
+          description: The messages for each field, or the general one under `form`.
+          additionalProperties: { type: array, items: { type: string } }
+
+    Enquiry:
+      type: object
+      required: [id, reference, submission_key, source, name, email, phone, message, arrival, departure, adults, children_ages,
+        rooms, language, answers, files_left_out, origin, page, attempt, after_closing, status, spam, written_at, received_at,
+        hotel_alerted_at]
+      properties:
+        id: { type: string, format: uuid }
+        reference: { $ref: "#/components/schemas/Reference" }
+        submission_key: { type: [string, "null"], format: uuid }
+        source: { type: string, enum: [form, paper, phone, whatsapp, email, walk_in] }
+        name: { type: string }
+        email: { type: [string, "null"] }
+        phone: { type: [string, "null"] }
+        message: { type: [string, "null"] }
+        arrival: { type: [string, "null"], format: date }
+        departure: { type: [string, "null"], format: date }
+        adults: { type: [integer, "null"] }
+        children_ages: { type: array, items: { type: integer } }
+        rooms: { type: [integer, "null"] }
+        language: { type: [string, "null"] }
+        answers:
+          type: array
+          description: All else that the guest sent, under the labels that they saw.
+          items:
+            type: object
+            required: [name, label, values]
+            properties:
+              name: { type: string }
+              label: { type: string }
+              values: { type: array, items: { type: string } }
+        files_left_out: { type: array, items: { type: string }, description: The names of attachments. }
+        origin: { type: [string, "null"], description: The site that it was sent from. }
+        page: { type: [string, "null"] }
+        attempt: { type: integer, description: Above 1 when the browser had to try again. }
+        after_closing: { type: boolean, description: "Written while the form was open, and stored after it closed." }
+        status: { $ref: "#/components/schemas/Status" }
+        spam: { type: boolean, description: True only in an export. }
+        written_at: { type: string, format: date-time }
+        received_at: { type: string, format: date-time }
+        hotel_alerted_at: { type: [string, "null"], format: date-time, description: When a mail server first accepted an alert. }
+
+    Page:
+      type: object
+      required: [data, next_cursor, resume_cursor]
+      properties:
+        data: { type: array, items: { $ref: "#/components/schemas/Enquiry" } }
+        next_cursor: { type: [string, "null"], description: Null on the last page. }
+        resume_cursor: { type: string, description: Where the next poll starts. }
+
+    Event:
+      type: object
+      required: [type, timestamp, hotel, data]
+      properties:
+        type: { type: string, enum: [enquiry.received, enquiry.updated, alert.missed, webhook.test] }
+        timestamp: { type: string, format: date-time, description: When it happened. }
+        hotel: { type: string, description: The slug. }
+        data: { $ref: "#/components/schemas/Enquiry" }
+
+    Form:
+      type: object
+      required: [version, open, lang, html, css, strings, contact]
+      properties:
+        version: { type: integer, description: Send it back as `_form`. }
+        open: { type: boolean }
+        lang: { type: string }
+        html: { type: string }
+        css: { type: string }
+        strings: { type: object, additionalProperties: { type: string } }
+        contact:
+          type: object
+          description: How to reach the hotel without the form.
+          required: [name]
+          properties:
+            name: { type: string }
+            email: { type: string }
+            phone: { type: string }
+            mailto: { type: string }
+            tel: { type: string }
+            whatsapp: { type: string }

@@ -1,0 +1,59 @@
+package webhook
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hotelierkit/enquiries/internal/i18n"
+)
+
+// chat is the body in the [Slack] format. It is only text, which every service
+// that copies Slack's incoming webhooks can show.
+type chat struct {
+	Text        string `json:"text"`
+	Markup      bool   `json:"mrkdwn"`
+	UnfurlLinks bool   `json:"unfurl_links"`
+	UnfurlMedia bool   `json:"unfurl_media"`
+}
+
+func chatAbout(p parcel, baseURL string) chat {
+	const longestExcerpt = 1000
+	e, say := p.enquiry, i18n.For(i18n.Choose(i18n.DashboardLanguages(), p.hotel.Language))
+
+	headline := say.T(p.delivery.Event.Message())
+	if p.delivery.Event == Updated {
+		headline = say.T("webhook.now." + string(e.Status))
+	}
+	excerpt := fmt.Sprintf("%.*s", longestExcerpt, e.Message)
+	if excerpt != e.Message {
+		excerpt += "…"
+	}
+	text := escape(join("\n",
+		join(" · ", headline, p.hotel.Name, e.Reference()),
+		join(" · ", e.Name, e.Email, e.Phone),
+		say.Stay(e.Arrival, e.Departure),
+		excerpt))
+	if p.delivery.Event != Test {
+		text += "\n" + baseURL + "/hotels/" + p.hotel.Slug + "/enquiries/" + e.ID.String()
+	}
+	return chat{Text: text}
+}
+
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+var (
+	// markup is Slack's three control characters, and the joint of a Markdown link.
+	markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "](", "]\u200b(")
+	// mention is an @ that starts a word, as the one in an email address does not.
+	mention = regexp.MustCompile(`\B@`)
+)
+
+// escape keeps a guest's text from calling the whole channel or disguising a link.
+// A zero-width space does that for the services that have no escapes.
+func escape(text string) string {
+	return mention.ReplaceAllLiteralString(markup.Replace(text), "@\u200b")
+}

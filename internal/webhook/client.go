@@ -1,0 +1,110 @@
+package webhook
+
+import (
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"syscall"
+	"time"
+
+	"github.com/hotelierkit/enquiries/internal/i18n"
+)
+
+const (
+	// patience bounds a whole attempt, from looking up the name to the end of the answer.
+	patience = 15 * time.Second
+	// longestAnswer bounds the answer's headers, and what is read of its body.
+	longestAnswer = 64 << 10
+)
+
+// Problem is why an attempt failed, as a code: the cause's own text may quote the address.
+type Problem string
+
+// The problems.
+const (
+	Rejected       Problem = "rejected"
+	Redirected     Problem = "redirected"
+	TimedOut       Problem = "timed_out"
+	UnknownHost    Problem = "unknown_host"
+	BadCertificate Problem = "bad_certificate"
+	PrivateAddress Problem = "private_address"
+	Unreachable    Problem = "unreachable"
+	SwitchedOff    Problem = "switched_off"
+)
+
+// Result is what came of one attempt.
+type Result struct {
+	// HTTPStatus is 0 when there was no answer.
+	HTTPStatus int
+	// Problem is empty when the receiver took the event.
+	Problem Problem
+}
+
+// Message says it in an owner's words.
+func (r Result) Message() i18n.Message {
+	if r.Problem == "" {
+		return i18n.Msg("webhook.result.accepted", "Status", r.HTTPStatus)
+	}
+	return i18n.Msg("webhook.result."+string(r.Problem), "Status", r.HTTPStatus)
+}
+
+var errPrivate = errors.New("the address is not on the public internet")
+
+// newClient judges each address after it is resolved and just before it is dialled,
+// so no spelling of it and no change in DNS gets past. It uses no proxy, which
+// would dial in our stead, and follows no redirect.
+func newClient(allowPrivate bool) *http.Client {
+	dialer := &net.Dialer{Timeout: patience, Control: func(_, address string, _ syscall.RawConn) error {
+		if target, _ := netip.ParseAddrPort(address); !allowPrivate && !IsPublic(target.Addr()) {
+			return errPrivate
+		}
+		return nil
+	}}
+	return &http.Client{
+		Timeout:       patience,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			DialContext: dialer.DialContext, TLSHandshakeTimeout: patience,
+			MaxResponseHeaderBytes: longestAnswer, DisableCompression: true,
+			MaxIdleConns: 64, MaxIdleConnsPerHost: doubtfulPlaces, IdleConnTimeout: 30 * time.Second,
+		},
+	}
+}
+
+func send(client *http.Client, request *http.Request) Result {
+	response, err := client.Do(request)
+	if err != nil {
+		return Result{Problem: problemOf(err)}
+	}
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, longestAnswer) // only so that the connection can be used again
+
+	result := Result{HTTPStatus: response.StatusCode}
+	switch response.StatusCode / 100 {
+	case 2:
+	case 3:
+		result.Problem = Redirected
+	default:
+		result.Problem = Rejected
+	}
+	return result
+}
+
+func problemOf(err error) Problem {
+	var network net.Error
+	switch {
+	case errors.Is(err, errPrivate):
+		return PrivateAddress
+	case errors.As(err, new(*net.DNSError)):
+		return UnknownHost
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return BadCertificate
+	case errors.As(err, &network) && network.Timeout():
+		return TimedOut
+	default:
+		return Unreachable
+	}
+}

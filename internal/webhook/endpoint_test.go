@@ -1,0 +1,53 @@
+package webhook
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hotelierkit/enquiries/internal/fault"
+)
+
+func TestADraftSaysWhichFieldIsWrong(t *testing.T) {
+	const good = "https://pms.example/hook"
+	for field, drafts := range map[string][]Draft{
+		"url": {
+			{"", Standard, Events()}, {"pms.example/hook", Standard, Events()}, {"ftp://pms.example", Standard, Events()},
+			{"https:///hook", Standard, Events()}, {"https://pms.example/a b", Standard, Events()},
+		},
+		"format": {{good, "xml", Events()}},
+		"events": {{good, Standard, nil}, {good, Standard, []Event{Test}}},
+	} {
+		for _, draft := range drafts {
+			err := draft.applyTo(&Endpoint{})
+			require.Error(t, err, "%v", draft)
+			assert.Len(t, fault.From(err).Fields, 1, "%v", draft)
+			assert.Contains(t, fault.From(err).Fields, field, "%v", draft)
+		}
+	}
+}
+
+func TestAPastedSlackAddressGetsChatMessages(t *testing.T) {
+	var e Endpoint
+	require.NoError(t, Draft{" https://hooks.slack.com/services/T0/B0/x\n", Standard, Events()}.applyTo(&e))
+	assert.Equal(t, "https://hooks.slack.com/services/T0/B0/x", e.URL)
+	assert.Equal(t, Slack, e.Format)
+}
+
+func FuzzDraftAddress(f *testing.F) {
+	for _, seed := range []string{"https://pms.example/hook?a=1", "HTTP://user:pw@pms.example:8080", "https://bücher.example", "http://[", "x:\x00"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, address string) {
+		var e Endpoint
+		if (Draft{URL: address, Events: Events()}).applyTo(&e) != nil {
+			return
+		}
+		request, err := http.NewRequest(http.MethodPost, e.URL, nil)
+		require.NoError(t, err, "what is accepted can be addressed")
+		require.Contains(t, []string{"http", "https"}, request.URL.Scheme)
+		require.NotEmpty(t, e.Host())
+	})
+}

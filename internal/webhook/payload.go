@@ -1,0 +1,76 @@
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/hotelierkit/enquiries/internal/civil"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/id"
+)
+
+// Payload is the body in the [Standard] format.
+type Payload struct {
+	Type Event `json:"type"`
+	// Timestamp is when the event happened.
+	Timestamp time.Time `json:"timestamp"`
+	// Hotel is the slug, for a receiver that serves several.
+	Hotel string `json:"hotel"`
+	// Data is the enquiry as it is at this attempt, so a late retry never carries a stale status.
+	Data enquiry.Item `json:"data"`
+}
+
+// request returns the parcel's request, signed with each secret that is in force.
+func (s *Service) request(ctx context.Context, p parcel, now time.Time) (*http.Request, error) {
+	var content any = Payload{p.delivery.Event, p.delivery.CreatedAt.UTC(), p.hotel.Slug, p.enquiry.Item()}
+	if p.endpoint.Format == Slack {
+		content = chatAbout(p, s.config.BaseURL)
+	}
+	body, err := json.Marshal(content)
+	if err != nil {
+		return nil, err
+	}
+
+	var signatures []string
+	for _, secret := range p.endpoint.secretsAt(now) {
+		signer, err := standard.NewWebhook(secret)
+		if err != nil {
+			return nil, err
+		}
+		signature, err := signer.Sign(p.delivery.ID.String(), now, body)
+		if err != nil {
+			return nil, err
+		}
+		signatures = append(signatures, signature)
+	}
+
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.endpoint.URL, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "HotelierKit-Webhooks")
+	request.Header.Set(standard.HeaderWebhookID, p.delivery.ID.String())
+	request.Header.Set(standard.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standard.HeaderWebhookSignature, strings.Join(signatures, " "))
+	return request, nil
+}
+
+// example is the data of a test, filled in so that a receiver's fields can be mapped from it.
+func example(now time.Time) enquiry.Enquiry {
+	arrival := civil.DateOf(now).AddDays(30)
+	return enquiry.Enquiry{
+		ID: id.New[enquiry.Enquiry](), Source: enquiry.FromForm, Status: enquiry.New, Attempt: 1, WrittenAt: now, ReceivedAt: now,
+		Name: "Test Guest", Email: "guest@example.com", Phone: "+44 7700 900123", Language: "en",
+		Message: "This is a test. No guest wrote it.",
+		Arrival: arrival, Departure: arrival.AddDays(3), Adults: new(2), ChildrenAges: []int{7}, Rooms: new(1),
+		Answers: []enquiry.Answer{{Name: "board", Label: "Board", Values: []string{"Half board"}}},
+	}
+}

@@ -1,0 +1,140 @@
+package webhook
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/hotelierkit/enquiries/internal/audit"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/queue"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// MostEndpoints bounds the work that one enquiry can cause.
+const MostEndpoints = 10
+
+// Config is what the service needs to know of the deployment.
+type Config struct {
+	// BaseURL starts the links in chat messages.
+	BaseURL string
+	// AllowPrivate lets receivers be on any address, our own network's included.
+	AllowPrivate bool
+	Now          func() time.Time
+}
+
+// Service keeps the endpoints and sends them their events.
+type Service struct {
+	db     *postgres.DB
+	jobs   *queue.Queue
+	config Config
+	client *http.Client
+	// doubtful has a place for each request that may be under way to endpoints that are failing.
+	doubtful chan struct{}
+}
+
+// NewService returns the service, and has the queue work its jobs.
+func NewService(db *postgres.DB, jobs *queue.Queue, config Config) *Service {
+	s := &Service{db: db, jobs: jobs, config: config, client: newClient(config.AllowPrivate), doubtful: make(chan struct{}, doubtfulPlaces)}
+	queue.AddWorker(jobs, &worker{service: s})
+	jobs.Every(time.Hour, "prune_webhook_log", s.Prune)
+	return s
+}
+
+// Close releases the connections to receivers.
+func (s *Service) Close() { s.client.CloseIdleConnections() }
+
+// Add makes an endpoint with a new secret. It is sent what happens from now on.
+func (s *Service) Add(ctx context.Context, scope tenant.Scope, draft Draft) (Endpoint, error) {
+	e := Endpoint{HotelID: scope.Hotel, ID: id.New[Endpoint](), Secret: newSecret(), State: On}
+	if err := draft.applyTo(&e); err != nil {
+		return Endpoint{}, err
+	}
+	err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		var present int64
+		if err := tx.Model(&Endpoint{}).Count(&present).Error; err != nil {
+			return err
+		}
+		if present >= MostEndpoints {
+			return fault.New(fault.Conflict, "webhook.too_many", "Max", MostEndpoints)
+		}
+		if err := tx.Create(&e).Error; err != nil {
+			return err
+		}
+		return audit.Record(tx, scope, "webhook.added", audit.Details{"Host": e.Host()})
+	})
+	return e, err
+}
+
+// List returns the hotel's endpoints, oldest first.
+func (s *Service) List(ctx context.Context, scope tenant.Scope) (endpoints []Endpoint, err error) {
+	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error { return tx.Order("id").Find(&endpoints).Error })
+	return endpoints, err
+}
+
+// Get returns one of the hotel's endpoints.
+func (s *Service) Get(ctx context.Context, scope tenant.Scope, id EndpointID) (e Endpoint, err error) {
+	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error { return tx.Take(&e, "id = ?", id).Error })
+	return e, err
+}
+
+// Edit changes an endpoint. Deliveries that are waiting go to the new address.
+func (s *Service) Edit(ctx context.Context, scope tenant.Scope, id EndpointID, draft Draft) error {
+	return s.change(ctx, scope, id, "webhook.changed", draft.applyTo)
+}
+
+// Switch turns an endpoint on or off. While it is off, events pass it by.
+func (s *Service) Switch(ctx context.Context, scope tenant.Scope, id EndpointID, on bool) error {
+	state := Off
+	if on {
+		state = On
+	}
+	return s.change(ctx, scope, id, "webhook.switched_"+string(state), func(e *Endpoint) error {
+		e.State, e.FailingSince = state, nil
+		return nil
+	})
+}
+
+// Rotate gives the endpoint a new secret. For a day the old one signs as well, so that
+// the receiver can change over without losing an event.
+func (s *Service) Rotate(ctx context.Context, scope tenant.Scope, id EndpointID) error {
+	return s.change(ctx, scope, id, "webhook.rotated", func(e *Endpoint) error {
+		e.Secret, e.OldSecret, e.RotatedAt = newSecret(), e.Secret, new(s.config.Now())
+		return nil
+	})
+}
+
+// Remove deletes an endpoint with its log and all that is waiting for it.
+func (s *Service) Remove(ctx context.Context, scope tenant.Scope, id EndpointID) error {
+	return s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		var e Endpoint
+		if err := tx.Take(&e, "id = ?", id).Error; err != nil {
+			return err
+		}
+		if err := tx.Delete(&e).Error; err != nil {
+			return err
+		}
+		return audit.Record(tx, scope, "webhook.removed", audit.Details{"Host": e.Host()})
+	})
+}
+
+func (s *Service) change(ctx context.Context, scope tenant.Scope, id EndpointID, action string, edit func(*Endpoint) error) error {
+	return s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		var e Endpoint
+		if err := tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Take(&e, "id = ?", id).Error; err != nil {
+			return err
+		}
+		if err := edit(&e); err != nil {
+			return err
+		}
+		if err := tx.Select("*").Omit("hotel_id", "id").Updates(&e).Error; err != nil {
+			return err
+		}
+		return audit.Record(tx, scope, action, audit.Details{"Host": e.Host()})
+	})
+}
