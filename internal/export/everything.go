@@ -1,0 +1,97 @@
+package export
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/json"
+	"io"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/audit"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/inbox"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// settingsQuery names each table that it takes, so that one which holds a secret is never taken by accident.
+const settingsQuery = `
+	SELECT jsonb_build_object(
+		'hotel', (SELECT to_jsonb(h) FROM hotels h),
+		'form_versions', (SELECT jsonb_agg(to_jsonb(f) - 'hotel_id' ORDER BY version) FROM form_versions f),
+		'past_closures', (SELECT coalesce(jsonb_agg(to_jsonb(c) - 'hotel_id' ORDER BY closed_at), '[]') FROM past_closures c),
+		'saved_replies', (SELECT coalesce(jsonb_agg(to_jsonb(r) - 'hotel_id' ORDER BY id), '[]') FROM saved_replies r),
+		'alerts', (SELECT to_jsonb(a) - 'hotel_id' FROM alert_settings a),
+		'block_list', coalesce((SELECT entries FROM block_lists), '[]'),
+		'retention_months', (SELECT months FROM retention_periods),
+		'team', (SELECT coalesce(jsonb_agg(to_jsonb(t) ORDER BY email), '[]') FROM (SELECT user_id, name, email, role FROM hotel_team()) t)
+	)::text`
+
+// Everything writes a zip of all that a hotel would take with it: settings.json with
+// every version of its form, enquiries.jsonl with history and notes, and enquiries.csv.
+// After an error the zip has no directory, so no program takes it for whole.
+func (s *Service) Everything(ctx context.Context, scope tenant.Scope, w io.Writer) error {
+	var columns sheet
+	var settings string
+	err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) (err error) {
+		if columns, err = loadSheet(ctx, tx, scope.Hotel); err != nil {
+			return err
+		}
+		if err := tx.Raw(settingsQuery).Scan(&settings).Error; err != nil {
+			return err
+		}
+		return audit.Record(tx, scope, "export.everything", nil)
+	})
+	if err != nil {
+		return err
+	}
+
+	each := func(visit func(enquiry.Enquiry) error) error { return s.inbox.Each(ctx, scope, inbox.Filter{}, visit) }
+	archive := zip.NewWriter(w)
+	for _, file := range []struct {
+		name  string
+		write func(io.Writer) error
+	}{
+		{"settings.json", func(w io.Writer) error { return newEncoder(w, "  ").Encode(json.RawMessage(settings)) }},
+		{"enquiries.jsonl", func(w io.Writer) error { return s.writeRecords(ctx, scope, w, each) }},
+		{"enquiries.csv", func(w io.Writer) error { return writeCSV(w, ',', columns, each) }},
+	} {
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: file.name, Method: zip.Deflate, Modified: time.Now()})
+		if err != nil {
+			return err
+		}
+		if err := file.write(entry); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+func (s *Service) writeRecords(ctx context.Context, scope tenant.Scope, w io.Writer, each source) error {
+	const atOnce = 250
+	lines := newEncoder(w, "")
+	var page []enquiry.Enquiry
+	flush := func() error {
+		var records []record
+		err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) (err error) {
+			records, err = recordsOf(tx, page)
+			return err
+		})
+		for i := 0; err == nil && i < len(records); i++ {
+			err = lines.Encode(records[i])
+		}
+		page = page[:0]
+		return err
+	}
+	err := each(func(e enquiry.Enquiry) error {
+		if page = append(page, e); len(page) < atOnce {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}

@@ -1,0 +1,55 @@
+package export
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// record is an enquiry's public shape, with all that the hotel has added to it.
+type record struct {
+	enquiry.Item
+	EnteredBy   string         `json:"entered_by,omitempty"`
+	AssigneeID  *tenant.UserID `json:"assignee_id,omitempty"`
+	SpamReasons []string       `json:"spam_reasons,omitempty"`
+	// DuplicateOf is the enquiry that counts in its place.
+	DuplicateOf *enquiry.ID `json:"duplicate_of,omitempty"`
+	History     []event     `json:"history"`
+}
+
+type event struct {
+	At      time.Time       `json:"at"`
+	Kind    string          `json:"kind"`
+	By      string          `json:"by,omitempty"`
+	Details enquiry.Details `json:"details,omitempty"`
+	Note    string          `json:"note,omitempty"`
+}
+
+func recordsOf(tx *gorm.DB, enquiries []enquiry.Enquiry) ([]record, error) {
+	_, ids := enquiry.Keys(enquiries)
+	var events []enquiry.Event
+	if err := tx.Order("id").Find(&events, "enquiry_id = ANY(?)", ids).Error; err != nil {
+		return nil, err
+	}
+	var links []struct{ EnquiryID, PrimaryID enquiry.ID }
+	if err := tx.Table("linked_duplicates").Find(&links, "enquiry_id = ANY(?)", ids).Error; err != nil {
+		return nil, err
+	}
+
+	records, byID := make([]record, len(enquiries)), map[enquiry.ID]*record{}
+	for i, e := range enquiries {
+		records[i] = record{Item: e.Item(), EnteredBy: e.EnteredBy, AssigneeID: e.AssigneeID, SpamReasons: e.SpamReasons, History: []event{}}
+		byID[e.ID] = &records[i]
+	}
+	for _, e := range events {
+		of := byID[e.EnquiryID]
+		of.History = append(of.History, event{At: e.At.UTC(), Kind: e.Kind, By: e.ActorName, Details: e.Details, Note: e.Note})
+	}
+	for _, link := range links {
+		byID[link.EnquiryID].DuplicateOf = &link.PrimaryID
+	}
+	return records, nil
+}

@@ -1,0 +1,171 @@
+package insight
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sort"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/civil"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// Tally counts enquiries, and those of them that are booked.
+type Tally struct{ Enquiries, Booked int }
+
+// Share is the tally of the enquiries that have one thing in common.
+type Share[K comparable] struct {
+	Of K
+	Tally
+}
+
+// Figures describe the enquiries that were written in a period, by the hotel's calendar.
+type Figures struct {
+	Period   Period
+	From, To civil.Date
+	Total    Tally
+	// Rescued counts those that failed at first and came through the browser's outbox.
+	Rescued int
+
+	// OverTime has every day, week or month of the period, under its first day.
+	OverTime []Share[civil.Date]
+	// Sources, Languages and Statuses have what occurs, the most frequent first.
+	Sources   []Share[enquiry.Source]
+	Languages []Share[string]
+	Statuses  []Share[enquiry.Status]
+	// AskedFor has the month of arrival, from January, and Undated those that name none.
+	AskedFor [12]Tally
+	Undated  int
+
+	// Waits has those marked as replied, under the limit that the wait stayed below. The last has no limit, and so zero.
+	Waits      []Share[time.Duration]
+	Replied    int
+	MedianWait time.Duration
+}
+
+// stay is one enquiry, standing for any that were linked to it.
+type stay struct {
+	WrittenAt, ReceivedAt time.Time
+	RepliedAt             *time.Time
+	Source                enquiry.Source
+	Language              string
+	Status                enquiry.Status
+	Arrival               civil.Date
+	Attempt               int
+}
+
+// A group waited from when its first enquiry came until any was replied to, since the desk works on whichever it has open.
+const staysSince = `
+	WITH links AS MATERIALIZED (SELECT enquiry_id, primary_id FROM linked_duplicates),
+	others AS (
+		SELECT primary_id, min(received_at) AS received_at, min(replied_at) AS replied_at, min(arrival) AS arrival
+		FROM links JOIN enquiries ON id = enquiry_id AND NOT spam GROUP BY primary_id
+	)
+	SELECT e.written_at, least(e.received_at, o.received_at), least(e.replied_at, o.replied_at),
+		e.source, e.language, e.status, coalesce(e.arrival, o.arrival), e.attempt
+	FROM enquiries e LEFT JOIN others o ON o.primary_id = e.id
+	WHERE NOT e.spam AND e.written_at >= ? AND e.id NOT IN (SELECT enquiry_id FROM links)`
+
+// Figures counts the period's enquiries. They come from one query, so every chart adds up to the same total.
+func (s *Service) Figures(ctx context.Context, scope tenant.Scope, period Period) (figures Figures, err error) {
+	err = s.read(ctx, scope, func(tx *gorm.DB, zone *time.Location, today civil.Date) error {
+		count := newCounter(period, today, zone)
+		// A day early, since a day need not begin at midnight. The counter draws the line.
+		rows, err := tx.Raw(staysSince, count.From.AddDays(-1).In(zone)).Rows()
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			var e stay
+			err := rows.Scan(&e.WrittenAt, &e.ReceivedAt, &e.RepliedAt, &e.Source, &e.Language, &e.Status, &e.Arrival, &e.Attempt)
+			if err != nil {
+				return err
+			}
+			count.add(e)
+		}
+		figures = count.finish()
+		return rows.Err()
+	})
+	return figures, err
+}
+
+type counter struct {
+	Figures
+	zone  *time.Location
+	waits []time.Duration
+}
+
+func newCounter(period Period, today civil.Date, zone *time.Location) *counter {
+	starts := period.starts(today)
+	c := &counter{Figures: Figures{Period: period, From: starts[0], To: today}, zone: zone}
+	for _, start := range starts {
+		c.OverTime = append(c.OverTime, Share[civil.Date]{Of: start})
+	}
+	for _, limit := range []time.Duration{time.Hour, 4 * time.Hour, 24 * time.Hour, 72 * time.Hour, 0} {
+		c.Waits = append(c.Waits, Share[time.Duration]{Of: limit})
+	}
+	return c
+}
+
+func (c *counter) add(e stay) {
+	day := civil.DateOf(e.WrittenAt.In(c.zone))
+	if day.Before(c.From) || c.To.Before(day) {
+		return
+	}
+	next := sort.Search(len(c.OverTime), func(i int) bool { return day.Before(c.OverTime[i].Of) })
+	c.OverTime[next-1].add(e)
+	c.Total.add(e)
+	shareOf(&c.Sources, e.Source).add(e)
+	shareOf(&c.Languages, e.Language).add(e)
+	shareOf(&c.Statuses, e.Status).add(e)
+
+	if e.Attempt > 1 {
+		c.Rescued++
+	}
+	if e.Arrival.IsZero() {
+		c.Undated++
+	} else {
+		c.AskedFor[e.Arrival.In(time.UTC).Month()-1].add(e)
+	}
+	if e.RepliedAt != nil {
+		wait := max(0, e.RepliedAt.Sub(e.ReceivedAt))
+		band := slices.IndexFunc(c.Waits, func(band Share[time.Duration]) bool { return wait < band.Of || band.Of == 0 })
+		c.Waits[band].add(e)
+		c.waits = append(c.waits, wait)
+	}
+}
+
+func (c *counter) finish() Figures {
+	rank(c.Sources)
+	rank(c.Languages)
+	rank(c.Statuses)
+	if c.Replied = len(c.waits); c.Replied > 0 {
+		slices.Sort(c.waits)
+		c.MedianWait = (c.waits[(c.Replied-1)/2] + c.waits[c.Replied/2]) / 2
+	}
+	return c.Figures
+}
+
+func (t *Tally) add(e stay) {
+	t.Enquiries++
+	if e.Status == enquiry.Booked {
+		t.Booked++
+	}
+}
+
+func shareOf[K comparable](shares *[]Share[K], key K) *Share[K] {
+	i := slices.IndexFunc(*shares, func(share Share[K]) bool { return share.Of == key })
+	if i < 0 {
+		i, *shares = len(*shares), append(*shares, Share[K]{Of: key})
+	}
+	return &(*shares)[i]
+}
+
+func rank[K cmp.Ordered](shares []Share[K]) {
+	slices.SortFunc(shares, func(a, b Share[K]) int { return cmp.Or(b.Enquiries-a.Enquiries, cmp.Compare(a.Of, b.Of)) })
+}

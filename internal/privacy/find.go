@@ -1,0 +1,182 @@
+package privacy
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// MostFound is how many enquiries one search shows.
+const MostFound = 500
+
+// Reason says why an enquiry may be a guest's.
+type Reason string
+
+// The reasons.
+const (
+	SameReference Reason = "reference"
+	SameEmail     Reason = "email"
+	SamePhone     Reason = "phone"
+	SameName      Reason = "name"
+	SimilarName   Reason = "similar_name"
+	Linked        Reason = "linked"
+	Mentioned     Reason = "mentioned"
+)
+
+// Match is one enquiry that a search found.
+type Match struct {
+	Enquiry enquiry.Enquiry
+	Reason  Reason
+	// Likely is false when it may well be someone else's: a namesake's, another
+	// client's of the same agent, or one that only speaks of the guest.
+	Likely bool
+}
+
+// Found is the result of a search, the likely matches first.
+type Found struct {
+	Matches []Match
+	// More is set when there were over [MostFound].
+	More bool
+}
+
+// Find looks for a guest by email address, phone number, name or reference, and then
+// for whatever shares the details of what it found. It reads the enquiries
+// themselves and no index, so it sees spam and what came a moment ago.
+func (s *Service) Find(ctx context.Context, scope tenant.Scope, typed string) (Found, error) {
+	const longest = 300
+	var problems fault.Fields
+	typed = strings.TrimSpace(typed)
+	if problems.Require("guest", typed, longest); problems != nil {
+		return Found{}, problems.Err()
+	}
+	who := identityOf(typed)
+	if who.isEmpty() {
+		problems.Add("guest", "privacy.not_a_guest")
+		return Found{}, problems.Err()
+	}
+
+	var found Found
+	err := s.scan(ctx, scope, func(e enquiry.Enquiry, _ string) {
+		if reason := who.recognise(e); reason != "" && reason != SimilarName {
+			found.add(Match{e, reason, true})
+		}
+	})
+	if err != nil {
+		return Found{}, err
+	}
+	return s.widen(ctx, scope, who, found)
+}
+
+// FindLike is [Service.Find] for the guest of one enquiry.
+func (s *Service) FindLike(ctx context.Context, scope tenant.Scope, id enquiry.ID) (Found, error) {
+	chosen, err := s.Chosen(ctx, scope, []enquiry.ID{id})
+	if err != nil {
+		return Found{}, err
+	}
+	return s.widen(ctx, scope, identity{}, Found{Matches: []Match{{chosen[0], SameReference, true}}})
+}
+
+// widen goes one step from what was found, and no further: an agent's address must not lead to all their clients' kin.
+func (s *Service) widen(ctx context.Context, scope tenant.Scope, who identity, found Found) (Found, error) {
+	var known []enquiry.ID
+	for _, match := range found.Matches {
+		known = append(known, match.Enquiry.ID)
+		who.learn(match.Enquiry.Name, match.Enquiry.Email, match.Enquiry.Phone)
+	}
+	linked, err := s.linkedTo(ctx, scope, known)
+	if err != nil {
+		return Found{}, err
+	}
+
+	var doubtful Found
+	err = s.scan(ctx, scope, func(e enquiry.Enquiry, notes string) {
+		switch reason := who.recognise(e); {
+		case slices.Contains(known, e.ID):
+		case slices.Contains(linked, e.ID):
+			found.add(Match{e, Linked, true})
+		case (reason == SameEmail || reason == SamePhone) && who.hasName(e.Name):
+			found.add(Match{e, reason, true})
+		case reason != "":
+			doubtful.add(Match{e, reason, false})
+		case who.isMentionedIn(freeText(e) + notes):
+			doubtful.add(Match{e, Mentioned, false})
+		}
+	})
+	for _, match := range doubtful.Matches {
+		found.add(match)
+	}
+	found.More = found.More || doubtful.More
+	return found, err
+}
+
+func (f *Found) add(match Match) {
+	if f.More = f.More || len(f.Matches) == MostFound; !f.More {
+		f.Matches = append(f.Matches, match)
+	}
+}
+
+// recognise returns the strongest reason in the enquiry's own details, or none.
+func (who *identity) recognise(e enquiry.Enquiry) Reason {
+	switch {
+	case slices.Contains(who.references, e.Reference()):
+		return SameReference
+	case who.hasEmail(e.Email):
+		return SameEmail
+	case who.hasPhone(e.Phone):
+		return SamePhone
+	case who.hasName(e.Name):
+		return SameName
+	case who.hasPartOfName(e.Name):
+		return SimilarName
+	}
+	return ""
+}
+
+func freeText(e enquiry.Enquiry) string {
+	parts := append([]string{e.Name, e.Email, e.Phone, e.Message, e.Page}, e.FilesLeftOut...)
+	for _, answer := range e.Answers {
+		parts = append(parts, answer.Values...)
+	}
+	return strings.Join(parts, "\n") + "\n"
+}
+
+// linkedTo returns the enquiries that a person has said are the same stay as one of these.
+func (s *Service) linkedTo(ctx context.Context, scope tenant.Scope, ids []enquiry.ID) (linked []enquiry.ID, err error) {
+	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		return tx.Raw(`
+			SELECT unnest(ARRAY[enquiry_id, primary_id]) FROM linked_duplicates
+			WHERE primary_id IN (SELECT primary_id FROM linked_duplicates WHERE ARRAY[enquiry_id, primary_id] && ?::uuid[])`,
+			postgres.Array(ids)).Scan(&linked).Error
+	})
+	return linked, err
+}
+
+// scan visits every enquiry of the hotel with its notes, oldest first, and holds no transaction while it does.
+func (s *Service) scan(ctx context.Context, scope tenant.Scope, visit func(e enquiry.Enquiry, notes string)) error {
+	const pageSize = 500
+	for after := (enquiry.ID{}); ; {
+		var page []struct {
+			enquiry.Enquiry
+			Notes string
+		}
+		err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+			return tx.Raw(`
+				SELECT e.*, (SELECT string_agg(note, E'\n') FROM enquiry_events WHERE enquiry_id = e.id AND note <> '') AS notes
+				FROM enquiries e WHERE id > ? ORDER BY id LIMIT ?`, after, pageSize).Scan(&page).Error
+		})
+		for _, row := range page {
+			visit(row.Enquiry, row.Notes)
+			after = row.ID
+		}
+		if err != nil || len(page) < pageSize {
+			return err
+		}
+	}
+}

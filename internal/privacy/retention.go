@@ -1,0 +1,155 @@
+package privacy
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/hotelierkit/enquiries/internal/audit"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// SpamDays is how long suspected spam is held before it is erased, in every hotel.
+const SpamDays = 30
+
+const sweepBatch = 500
+
+// Period is how many months a hotel keeps an enquiry after it came or its stay
+// ended, whichever is later.
+type Period int
+
+// Forever is a new hotel's period: nothing but spam is erased unasked.
+const Forever Period = 0
+
+// Periods lists those that an owner can choose.
+func Periods() []Period { return []Period{Forever, 3, 6, 12, 24, 36, 60, 120} }
+
+// ParsePeriod reads a number of months that is one of the [Periods].
+func ParsePeriod(text string) (Period, error) {
+	var problems fault.Fields
+	months, err := strconv.Atoi(text)
+	if err != nil || !slices.Contains(Periods(), Period(months)) {
+		problems.Add("months", "fault.not_a_choice", "Value", text)
+	}
+	return Period(months), problems.Err()
+}
+
+// Retention returns the hotel's period.
+func (s *Service) Retention(ctx context.Context, scope tenant.Scope) (period Period, err error) {
+	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		period, err = retention(tx)
+		return err
+	})
+	return period, err
+}
+
+func retention(tx *gorm.DB) (period Period, err error) {
+	err = tx.Raw(`SELECT months FROM retention_periods`).Scan(&period).Error
+	return period, err
+}
+
+// Outlived counts the enquiries that the period would erase at the next sweep.
+func (s *Service) Outlived(ctx context.Context, scope tenant.Scope, period Period) (int, error) {
+	var count int64
+	err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		return tx.Model(&enquiry.Enquiry{}).Where(s.outlived(period)).Count(&count).Error
+	})
+	return int(count), err
+}
+
+// SetRetention stores the hotel's period, and audits it if it is another than before.
+func (s *Service) SetRetention(ctx context.Context, scope tenant.Scope, period Period) error {
+	return s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		if present, err := retention(tx); err != nil || present == period {
+			return err
+		}
+		if period == Forever {
+			if err := tx.Exec(`DELETE FROM retention_periods`).Error; err != nil {
+				return err
+			}
+			return audit.Record(tx, scope, "retention.off", nil)
+		}
+		err := tx.Exec(`
+			INSERT INTO retention_periods (hotel_id, months) VALUES (?, ?)
+			ON CONFLICT (hotel_id) DO UPDATE SET months = excluded.months`, scope.Hotel, period).Error
+		if err != nil {
+			return err
+		}
+		return audit.Record(tx, scope, "retention.set", audit.Details{"Months": strconv.Itoa(int(period))})
+	})
+}
+
+// outlived believes a stay up to three years ahead, so that a mistyped year cannot keep an enquiry for ever.
+func (s *Service) outlived(period Period) clause.Expr {
+	if period == Forever {
+		return gorm.Expr("false")
+	}
+	return gorm.Expr(`least(greatest(received_at, arrival + 1, departure + 1), received_at + interval '3 years')
+		< ?::timestamptz - make_interval(months => ?)`, s.now(), int(period))
+}
+
+// staleSpam counts from when a person marked it, so that an old enquiry which is marked by mistake can be rescued.
+func (s *Service) staleSpam() clause.Expr {
+	before := s.now().AddDate(0, 0, -SpamDays)
+	return gorm.Expr(`spam AND received_at < ? AND NOT EXISTS (
+		SELECT FROM enquiry_events marked
+		WHERE (marked.hotel_id, marked.enquiry_id) = (enquiries.hotel_id, enquiries.id)
+			AND marked.kind = 'marked_spam' AND marked.at >= ?)`, before, before)
+}
+
+// Sweep erases stale spam, and whatever has outlived its hotel's period. It commits
+// batch by batch and takes the hotels in a random order, so a sweep that runs out
+// of time has made progress, and one hotel's backlog or failure starves no other.
+func (s *Service) Sweep(ctx context.Context) error {
+	var hotels []tenant.HotelID
+	err := s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		return tx.Raw(`
+			SELECT id FROM hotels
+			WHERE id IN (SELECT hotel_id FROM retention_periods)
+				OR EXISTS (SELECT FROM enquiries WHERE hotel_id = hotels.id AND ?)
+			ORDER BY random()`, s.staleSpam()).Scan(&hotels).Error
+	})
+	for _, hotel := range hotels {
+		if err = errors.Join(err, s.sweepHotel(ctx, tenant.Background(hotel))); ctx.Err() != nil {
+			break
+		}
+	}
+	return err
+}
+
+func (s *Service) sweepHotel(ctx context.Context, scope tenant.Scope) (err error) {
+	for more := true; more && err == nil; {
+		err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+			// Read for each batch, so that an owner who changes their mind stops the sweep.
+			period, err := retention(tx)
+			if err != nil {
+				return err
+			}
+			spam, err := eraseBatch(tx, scope, "retention.spam_erased", s.staleSpam())
+			if err != nil {
+				return err
+			}
+			old, err := eraseBatch(tx, scope, "retention.erased", s.outlived(period))
+			more = spam == sweepBatch || old == sweepBatch
+			return err
+		})
+	}
+	return err
+}
+
+// eraseBatch passes over an enquiry that someone is changing: they may be releasing it from spam.
+func eraseBatch(tx *gorm.DB, scope tenant.Scope, action string, due clause.Expr) (int, error) {
+	var ids []enquiry.ID
+	err := tx.Raw(`SELECT id FROM enquiries WHERE ? ORDER BY id LIMIT ? FOR UPDATE SKIP LOCKED`, due, sweepBatch).Scan(&ids).Error
+	if err != nil || len(ids) == 0 {
+		return 0, err
+	}
+	erased, err := erase(tx, scope, action, ids)
+	return len(erased), err
+}

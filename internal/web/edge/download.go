@@ -1,0 +1,35 @@
+package edge
+
+import (
+	"io"
+	"mime"
+	"net/http"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/hotelierkit/enquiries/views/ui"
+)
+
+// Download streams a file, named with the hotel's date. An error before the first
+// byte is returned, to be shown as any other. A later one cuts the connection, so
+// that the browser reports a failed download and never saves half a file as whole.
+func Download(c *gin.Context, name, extension, mediaType string, now time.Time, write func(io.Writer) error) error {
+	name += "-" + now.In(ui.Zone(c.Request.Context())).Format(time.DateOnly) + "." + extension
+	c.Header("Content-Type", mediaType)
+	c.Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+
+	err := write(c.Writer)
+	switch {
+	case err == nil:
+	case c.Writer.Written():
+		// The response can no longer be ended. Unlike a panic, this lets the error reach the log.
+		if http.NewResponseController(c.Writer).SetWriteDeadline(time.Unix(1, 0)) != nil {
+			panic(http.ErrAbortHandler)
+		}
+	default:
+		c.Header("Content-Type", "")
+		c.Header("Content-Disposition", "")
+	}
+	return err
+}
