@@ -73,35 +73,12 @@ func unlessPlaceholder(cell string) string {
 	return cell
 }
 
-// namedAddress matches an address as a mail program copies it: "Rossi, Anna" <anna@example.com>.
-var namedAddress = regexp.MustCompile(`(?:"[^"]*"\s*|[^,;<>@\s][^,;<>@\n]*)?<([^<>]*)>`)
-
-// SplitAddresses reads a list of email addresses as people type and paste one.
-// It drops only names and joining words, so that a mistyped address is still there to be refused.
+// SplitAddresses is [hotel.SplitList] for a cell, where addresses are also joined by signs and
+// words. It drops nothing else, so that a mistyped address is still there to be refused.
 func SplitAddresses(text string) []string {
-	var addresses []string
-	for line := range strings.SplitSeq(strings.ReplaceAll(text, "|", "\n"), "\n") {
-		addresses = append(addresses, hotel.SplitList(withoutNames(line))...)
-	}
-	return slices.DeleteFunc(addresses, func(word string) bool {
+	return slices.DeleteFunc(hotel.SplitList(strings.ReplaceAll(text, "|", ",")), func(word string) bool {
 		return slices.Contains([]string{"/", "&", "+", "and", "und", "ve"}, word)
 	})
-}
-
-// withoutNames leaves the bare addresses of a line.
-func withoutNames(line string) string {
-	var bare strings.Builder
-	rest := 0
-	for _, match := range namedAddress.FindAllStringSubmatchIndex(line, -1) {
-		start := match[0]
-		// What follows an @ is the domain of the address before, up to the first space.
-		if start > 0 && line[start-1] == '@' {
-			start += strings.IndexAny(line[start:], " \t<")
-		}
-		bare.WriteString(line[rest:start] + " " + line[match[2]:match[3]] + " ")
-		rest = match[1]
-	}
-	return bare.String() + line[rest:]
 }
 
 // codeFor returns the code of a language or country that is given by name, and anything else as it is.

@@ -112,7 +112,8 @@ func (t *table) sheet() Sheet { return Sheet{Rows: t.rows, Ignored: t.header.ign
 
 // tidy takes off what cannot be seen, and the ="…" with which exports keep a cell as text.
 func tidy(cell string) string {
-	cell = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Cc) })
+	const endOfFile = '\x1a' // as old Windows programs mark it
+	cell = strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == endOfFile })
 	if inner, ok := strings.CutPrefix(cell, `="`); ok && strings.HasSuffix(inner, `"`) {
 		cell = strings.TrimSuffix(inner, `"`)
 	}

@@ -70,7 +70,7 @@ func newReader(text string, separator rune, lenient bool) *csv.Reader {
 // addText reads text, which starts with the header and has rowsAbove rows before it.
 // It is strict about a quote that opens a cell: left open, that would swallow the rows below.
 func (t *table) addText(text string, separator rune, rowsAbove int) error {
-	text = paddedQuote(separator).ReplaceAllString(text, `"$1`)
+	text = withoutPadding(text, separator)
 	reader := newReader(text, separator, false)
 	for {
 		from := reader.InputOffset()
@@ -93,9 +93,11 @@ func (t *table) addText(text string, separator rune, rowsAbove int) error {
 	}
 }
 
-// paddedQuote matches spaces between a closing quote and the end of its cell.
-func paddedQuote(separator rune) *regexp.Regexp {
-	return regexp.MustCompile(`" +(` + regexp.QuoteMeta(string(separator)) + `|\n|$)`)
+// withoutPadding drops the spaces between a quoted cell and its separator. It matches
+// whole cells, so that nothing inside one is taken for its end.
+func withoutPadding(text string, separator rune) string {
+	edge := regexp.QuoteMeta(string(separator)) + `\n`
+	return regexp.MustCompile(`((?:^|[`+edge+`]) *"(?:[^"]|"")*") *`).ReplaceAllString(text, "$1")
 }
 
 func (t *table) strayIn(cells []string) string {
