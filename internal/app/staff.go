@@ -27,7 +27,7 @@ func (a *App) wireStaff() {
 		Hotels: a.Hotels, Onboarding: a.Onboarding, Accounts: a.Accounts, Alerts: a.Alerts, Refusals: a.Refusals,
 		Log: log, BaseURL: a.Config.BaseURL,
 	}.Mount(a.Routes)
-	staff.Lifecycle{Hotels: a.Hotels, Accounts: a.Accounts}.Mount(a.Routes)
+	staff.Lifecycle{Hotels: a.Hotels, Accounts: a.Accounts, Exports: a.Exports, Now: a.Config.Now}.Mount(a.Routes)
 	staff.Import{Onboarding: a.Onboarding, Accounts: a.Accounts}.Mount(a.Routes)
 	staff.Support{Onboarding: a.Onboarding, Support: support}.Mount(a.Routes)
 	staff.Team{Accounts: a.Accounts}.Mount(a.Routes)

@@ -1,9 +1,12 @@
 package staff_test
 
 import (
+	"archive/zip"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -85,6 +88,20 @@ func TestATransferShutsTheOldOwnerOut(t *testing.T) {
 	page := staff.PostForm("/staff/hotels/lagoon/transfer", url.Values{"email": {"new@people.example"}})
 	assert.Contains(t, kit.Stranger().Get(find(t, page, invitationLink)).Text(), "new@people.example")
 	assert.Equal(t, http.StatusNotFound, old.Get("/hotels/lagoon/settings/audit").Status)
+}
+
+func TestExportingEverythingGivesAZipAndIsOnRecord(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	e := kit.Enquire(kit.Hotel("Lagoon"))
+
+	file := kit.Staff().PostForm("/staff/hotels/lagoon/export", nil).Body
+	archive, err := zip.NewReader(strings.NewReader(file), int64(len(file)))
+	require.NoError(t, err)
+	lines, err := fs.ReadFile(archive, "enquiries.jsonl")
+	require.NoError(t, err)
+	assert.Contains(t, string(lines), e.Reference())
+	assert.Equal(t, 1, kit.Count("audit_log WHERE action = 'export.everything' AND actor_kind = 'staff'"))
 }
 
 func TestDeletingNeedsTheNameAndRetiresTheSlug(t *testing.T) {

@@ -1,15 +1,18 @@
 package staff
 
 import (
+	"io"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/a-h/templ"
 	"github.com/gin-gonic/gin"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hotelierkit/enquiries/internal/account"
+	"github.com/hotelierkit/enquiries/internal/export"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
@@ -21,6 +24,8 @@ import (
 type Lifecycle struct {
 	Hotels   *hotel.Service
 	Accounts *account.Service
+	Exports  *export.Service
+	Now      func() time.Time
 }
 
 // Mount adds the routes.
@@ -30,6 +35,7 @@ func (h Lifecycle) Mount(r *edge.Routes) {
 	hotelRoute(r, h.Hotels, http.MethodPost, "/reinstate", h.reinstate)
 	hotelRoute(r, h.Hotels, http.MethodGet, "/transfer", ask(view.Transfer))
 	hotelRoute(r, h.Hotels, http.MethodPost, "/transfer", h.transfer)
+	hotelRoute(r, h.Hotels, http.MethodPost, "/export", h.export)
 	hotelRoute(r, h.Hotels, http.MethodGet, "/delete", ask(view.Delete))
 	hotelRoute(r, h.Hotels, http.MethodPost, "/delete", h.delete)
 }
@@ -68,6 +74,12 @@ func (h Lifecycle) transfer(c *gin.Context, of subject) error {
 		return edge.Redirect(c, view.HotelPath(of.Slug), "console.transferred", "Email", email)
 	}
 	return edge.Render(c, http.StatusOK, view.Transferred(of.Hotel, invited(h.Accounts, email, link)))
+}
+
+func (h Lifecycle) export(c *gin.Context, of subject) error {
+	return edge.Download(c, of.Slug, "zip", "application/zip", h.Now(), func(w io.Writer) error {
+		return h.Exports.Everything(c.Request.Context(), of.scope, w)
+	})
 }
 
 func (h Lifecycle) delete(c *gin.Context, of subject) error {
