@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/civil"
+	"github.com/hotelierkit/enquiries/internal/duplicate"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/inbox"
 	"github.com/hotelierkit/enquiries/internal/postgres"
@@ -142,7 +144,7 @@ func (p past) store(ctx context.Context, databaseURL string) error {
 			for i := range batch {
 				batch[i] = p.enquiry(first + i)
 			}
-			return db.AcrossHotels(ctx, func(tx *gorm.DB) error { return storeBatch(tx, batch) })
+			return db.AcrossHotels(ctx, func(tx *gorm.DB) error { return p.storeBatch(tx, batch) })
 		})
 	}
 	return group.Wait()
@@ -160,7 +162,7 @@ const insertPast = `
 	INSERT INTO alerts (hotel_id, id, enquiry_id, recipient, state, job_id, created_at, changed_at)
 	SELECT hotel_id, id, id, 'desk@hotel.example', 'accepted', 0, received_at, received_at FROM stored`
 
-func storeBatch(tx *gorm.DB, batch []enquiry.Enquiry) error {
+func (p past) storeBatch(tx *gorm.DB, batch []enquiry.Enquiry) error {
 	hotels, ids := enquiry.Keys(batch)
 	err := tx.Exec(insertPast, hotels, ids,
 		column(batch, func(e enquiry.Enquiry) uuid.UUID { return e.SubmissionKey.UUID }),
@@ -176,7 +178,11 @@ func storeBatch(tx *gorm.DB, batch []enquiry.Enquiry) error {
 	if err != nil {
 		return err
 	}
-	return inbox.Index(tx, batch)
+	if err := inbox.Index(tx, batch); err != nil {
+		return err
+	}
+	// Looking for duplicates takes longer than all the rest, and only the large hotel's pages show them.
+	return duplicate.Index(tx, slices.DeleteFunc(batch, func(e enquiry.Enquiry) bool { return e.HotelID.UUID != p.large[0] }))
 }
 
 func column[T any](batch []enquiry.Enquiry, of func(enquiry.Enquiry) T) any {
