@@ -43,9 +43,15 @@ func (h Alerts) Panel(ctx context.Context, scope tenant.Scope, e enquiry.Enquiry
 	return view.AlertLog(e.ID, log), nil
 }
 
+// onMissedPage marks the request for the page that the banner leads to, which needs no banner.
+type onMissedPage struct{}
+
 func (h Alerts) banners(ctx context.Context, scope tenant.Scope) (banners []layout.Banner, err error) {
 	if !h.Alerts.CanSend() {
 		banners = append(banners, layout.Banner{Tone: ui.Warning, Text: i18n.T(ctx, "alerts.no_server")})
+	}
+	if ctx.Value(onMissedPage{}) != nil {
+		return banners, nil
 	}
 	missed, err := h.Alerts.CountMissed(ctx, scope)
 	if missed > 0 {
@@ -71,6 +77,7 @@ func (h Alerts) showMissed(c *gin.Context, scope tenant.Scope) error {
 	if err != nil {
 		return err
 	}
+	c.Request = c.Request.WithContext(context.WithValue(ctx, onMissedPage{}, true))
 	return edge.Render(c, http.StatusOK, view.MissedAlerts(missed, present.AlertEmails, failing))
 }
 

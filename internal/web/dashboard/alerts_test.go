@@ -24,7 +24,9 @@ func TestAnOwnerPutsAMistypedRecipientRight(t *testing.T) {
 	page := owner.Get("/hotels/lagoon/enquiries/" + e.ID.String())
 	require.Contains(t, page.Text(), "The emails about 2 enquiries did not reach everyone.")
 	require.Contains(t, page.Body, "550 5.1.1 No such &lt;b&gt;user")
-	require.Contains(t, owner.Get("/hotels/lagoon/missed-alerts").Text(), "Resend the alerts about 2 enquiries?")
+	page = owner.Get("/hotels/lagoon/missed-alerts")
+	require.Contains(t, page.Text(), "Resend the alerts about 2 enquiries?")
+	require.NotContains(t, page.Text(), "See and resend", "the banner would lead to this very page")
 
 	owner.Follow(owner.PostForm("/hotels/lagoon/settings/alerts/recipients", url.Values{"alert_emails": {" Front@Lagoon.example;\r\n"}}))
 	page = owner.Follow(owner.PostForm("/hotels/lagoon/enquiries/"+e.ID.String()+"/resend", url.Values{"seen": {"1"}}))
