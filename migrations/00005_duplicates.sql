@@ -30,7 +30,8 @@ CREATE TABLE duplicate_pairs (
     FOREIGN KEY (hotel_id, earlier_id) REFERENCES enquiries ON DELETE CASCADE,
     FOREIGN KEY (hotel_id, later_id) REFERENCES enquiries ON DELETE CASCADE
 );
-CREATE INDEX ON duplicate_pairs (hotel_id, later_id);
+-- Were this to start with the hotel, a plan made while the table is empty could take it for the primary key.
+CREATE INDEX ON duplicate_pairs (later_id);
 SELECT belongs_to_hotel('duplicate_pairs');
 
 -- Enquiries that are linked share a group. No row points at another enquiry, so
@@ -43,7 +44,7 @@ CREATE TABLE duplicate_groups (
     PRIMARY KEY (hotel_id, enquiry_id),
     FOREIGN KEY (hotel_id, enquiry_id) REFERENCES enquiries ON DELETE CASCADE
 );
-CREATE INDEX ON duplicate_groups (hotel_id, group_id);
+CREATE INDEX ON duplicate_groups (group_id);
 SELECT belongs_to_hotel('duplicate_groups');
 
 -- The enquiries that do not count, because their group's primary does. A member that

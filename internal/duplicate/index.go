@@ -92,5 +92,8 @@ func lock(tx *gorm.DB, list []keys) error {
 		}
 	}
 	slices.Sort(locks)
-	return tx.Exec(`SELECT count(pg_advisory_xact_lock(key)) FROM unnest(?::bigint[]) key`, postgres.Array(slices.Compact(locks))).Error
+	// A bitmap scan looks cheap for the average key, but reads all of a flood before any LIMIT applies.
+	return tx.Exec(`
+		SELECT count(pg_advisory_xact_lock(key)), set_config('enable_bitmapscan', 'off', true)
+		FROM unnest(?::bigint[]) key`, postgres.Array(slices.Compact(locks))).Error
 }

@@ -71,8 +71,8 @@ func (d desk) add(g guest) enquiry.Enquiry {
 // flood stores enquiries for one stay. who is SQL for the name, email and phone of the nth.
 func (d desk) flood(count int, who string) {
 	d.kit.Exec(`
-		INSERT INTO enquiries (hotel_id, id, name, email, phone, arrival, departure, written_at)
-		SELECT ?, lpad(to_hex(n), 32, '0')::uuid, `+who+`, '2027-05-10', '2027-05-13', now() + n * interval '1 ms'
+		INSERT INTO enquiries (hotel_id, id, source, name, email, phone, arrival, departure, written_at)
+		SELECT ?, lpad(to_hex(n), 32, '0')::uuid, 'paper', `+who+`, '2027-05-10', '2027-05-13', now() + n * interval '1 ms'
 		FROM generate_series(1, ?) n`, d.hotel.ID, count)
 }
 

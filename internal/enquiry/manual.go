@@ -128,8 +128,9 @@ func readEntry(entry *Submission, h hotel.Hotel, enteredAt time.Time) (Enquiry, 
 // out means the day and time of entry, or noon on an earlier day.
 func readTaken(entry *Submission, enteredAt time.Time, problems *fault.Fields) time.Time {
 	today := civil.DateOf(enteredAt)
-	day, ok := today, true
+	day := today
 	if typed := entry.Control("taken_on"); typed != "" {
+		var ok bool
 		if day, ok = ReadDate(typed); !ok {
 			problems.Add("taken_on", "fault.not_a_date", "Value", clip(typed, MaxName))
 			return enteredAt

@@ -47,11 +47,8 @@ func (h Duplicates) SameGuest(ctx context.Context, scope tenant.Scope, e enquiry
 
 func answerPair(answer func(context.Context, tenant.Scope, enquiry.ID, enquiry.ID) error, flash string) func(*gin.Context, tenant.Scope) error {
 	return func(c *gin.Context, scope tenant.Scope) error {
-		ids, err := pairedIDs(c.Param("id"), c.PostForm("other"))
-		if err != nil {
-			return err
-		}
-		if err := answer(c.Request.Context(), scope, ids[0], ids[1]); err != nil {
+		other, _ := id.Parse[enquiry.Enquiry](c.PostForm("other")) // the zero id is not found
+		if err := answer(c.Request.Context(), scope, pathID[enquiry.Enquiry](c), other); err != nil {
 			return err
 		}
 		return edge.Back(c, flash)
@@ -59,34 +56,23 @@ func answerPair(answer func(context.Context, tenant.Scope, enquiry.ID, enquiry.I
 }
 
 func (h Duplicates) separate(c *gin.Context, scope tenant.Scope) error {
-	ids, err := pairedIDs(append([]string{c.Param("id")}, c.PostFormArray("other")...)...)
-	if err != nil || len(ids) == 1 {
+	var others []enquiry.ID
+	for _, text := range c.PostFormArray("other") {
+		other, _ := id.Parse[enquiry.Enquiry](text) // the zero id is not found
+		others = append(others, other)
+	}
+	if len(others) == 0 {
 		return fault.Missing()
 	}
-	if err := h.Duplicates.Separate(c.Request.Context(), scope, ids[0], ids[1:]...); err != nil {
+	if err := h.Duplicates.Separate(c.Request.Context(), scope, pathID[enquiry.Enquiry](c), others...); err != nil {
 		return err
 	}
 	return edge.Back(c, "duplicate.now_different")
 }
 
 func (h Duplicates) unlink(c *gin.Context, scope tenant.Scope) error {
-	ids, err := pairedIDs(c.Param("id"))
-	if err != nil {
-		return err
-	}
-	if err := h.Duplicates.Unlink(c.Request.Context(), scope, ids[0]); err != nil {
+	if err := h.Duplicates.Unlink(c.Request.Context(), scope, pathID[enquiry.Enquiry](c)); err != nil {
 		return err
 	}
 	return edge.Back(c, "duplicate.now_unlinked")
-}
-
-func pairedIDs(texts ...string) (ids []enquiry.ID, err error) {
-	for _, text := range texts {
-		parsed, ok := id.Parse[enquiry.Enquiry](text)
-		if !ok {
-			return nil, fault.Missing()
-		}
-		ids = append(ids, parsed)
-	}
-	return ids, nil
 }
