@@ -38,7 +38,7 @@ func (m Message) compose(from *mail.Address, to string) *gomail.Msg {
 	msg.FromMailAddress(from)
 	msg.ToMailAddress(&mail.Address{Address: to})
 	if address, ok := deliverable(m.ReplyTo); ok && isASCII(address) {
-		msg.ReplyToMailAddress(&mail.Address{Name: headerText(m.ReplyToName), Address: address})
+		msg.ReplyToMailAddress(named(m.ReplyToName, address))
 	}
 	msg.Subject(headerText(m.Subject))
 	if m.MessageID != "" {
@@ -54,6 +54,16 @@ func (m Message) compose(from *mail.Address, to string) *gomail.Msg {
 		msg.AddAlternativeString(gomail.TypeTextHTML, m.HTML)
 	}
 	return msg
+}
+
+// named leaves out a name that would not read back. net/mail writes an invalid
+// header for some, such as one with both a backslash and an accent.
+func named(name, address string) *mail.Address {
+	mailbox := &mail.Address{Name: headerText(name), Address: address}
+	if _, err := mail.ParseAddress(mailbox.String()); err != nil {
+		mailbox.Name = ""
+	}
+	return mailbox
 }
 
 // headerText puts text on one line, and breaks up anything that a mail program would

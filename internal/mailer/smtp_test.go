@@ -157,6 +157,14 @@ func TestAnyTextMakesValidMailWithTheSameHeaders(t *testing.T) {
 	})
 }
 
+func TestANameThatAHeaderCannotCarryKeepsItsAddress(t *testing.T) {
+	t.Parallel()
+	server := mailtest.Start(t)
+	_, err := connect(t, server.URL()).Send(t.Context(), mailer.Message{To: desk, ReplyTo: "zoe@guest.example", ReplyToName: `Zoë\`})
+	require.NoError(t, err)
+	require.Equal(t, "zoe@guest.example", server.Sent()[0].ReplyTo.Address)
+}
+
 func TestBadSettingsAreExplainedWithoutThePassword(t *testing.T) {
 	t.Parallel()
 	for url, want := range map[string]string{
