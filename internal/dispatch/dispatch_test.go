@@ -1,0 +1,111 @@
+package dispatch_test
+
+import (
+	"errors"
+	"log/slog"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/dispatch"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/testkit"
+)
+
+// tally is a step that counts how often it has seen each name.
+type tally struct {
+	mu   sync.Mutex
+	seen map[string]int
+}
+
+func (t *tally) step(_ *gorm.DB, batch []enquiry.Enquiry) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.seen == nil {
+		t.seen = map[string]int{}
+	}
+	for _, e := range batch {
+		t.seen[e.Name]++
+	}
+	return nil
+}
+
+func dispatcher(kit *testkit.Kit, announce ...dispatch.Step) *dispatch.Dispatcher {
+	d := dispatch.New(kit.App.DB, slog.New(slog.DiscardHandler), kit.Now)
+	d.Announce = announce
+	kit.T.Cleanup(d.Close)
+	return d
+}
+
+func TestRacingDispatchersAnnounceEachEnquiryOnce(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	kit.Exec(`INSERT INTO enquiries (hotel_id, id, name) SELECT ?, gen_random_uuid(), 'Guest' FROM generate_series(1, 1000)`, kit.Hotel("Lagoon").ID)
+	var announced tally
+
+	for _, err := range testkit.AtOnce(3, func(int) error { return dispatcher(kit, announced.step).Drain(t.Context()) }) {
+		require.NoError(t, err)
+	}
+
+	assert.Equal(t, map[string]int{"Guest": 1000}, announced.seen)
+	assert.Zero(t, kit.Count("enquiries WHERE dispatched_at IS NULL"))
+}
+
+func TestABadRowHoldsUpNobodyAndIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	lagoon, broken := kit.Hotel("Lagoon"), true
+	for _, name := range []string{"Fails", "Ada", "Panics", "Ben"} {
+		kit.Enquire(lagoon, testkit.Fields{"name": name})
+	}
+	d := dispatcher(kit, func(_ *gorm.DB, batch []enquiry.Enquiry) error {
+		for _, e := range batch {
+			if broken && e.Name == "Panics" {
+				panic("a bug")
+			} else if broken && e.Name == "Fails" {
+				return errors.New("a bug")
+			}
+		}
+		return nil
+	})
+	waiting := func() (names []string) {
+		require.NoError(t, d.Drain(t.Context()))
+		kit.Query(&names, "SELECT name FROM enquiries WHERE dispatched_at IS NULL ORDER BY id")
+		return names
+	}
+
+	assert.Equal(t, []string{"Fails", "Panics"}, waiting())
+	broken = false
+	assert.Len(t, waiting(), 2, "they are left alone for a minute")
+	kit.Advance(2 * time.Minute)
+	assert.Empty(t, waiting())
+}
+
+func TestHeldSpamIsIndexedAndAnnouncedOnlyOnceReleased(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	lagoon := kit.Hotel("Lagoon")
+	e := kit.Enquire(lagoon, testkit.Fields{"name": "Ada"})
+	var indexed, announced tally
+	d := dispatcher(kit, announced.step)
+	d.Index = []dispatch.Step{indexed.step}
+	d.Screen = func(_ *gorm.DB, batch []enquiry.Enquiry) error {
+		batch[0].Spam, batch[0].SpamReasons = true, []string{"links"}
+		return nil
+	}
+
+	require.NoError(t, d.Drain(t.Context()))
+	assert.Equal(t, []string{"links"}, kit.Enquiry(lagoon, e.ID).SpamReasons)
+	assert.Equal(t, 1, indexed.seen["Ada"])
+	assert.Empty(t, announced.seen)
+
+	_, err := kit.App.Enquiries.Apply(t.Context(), testkit.Scope(lagoon), enquiry.Change{Spam: new(false)}, e.ID)
+	require.NoError(t, err)
+	require.NoError(t, d.Drain(t.Context()))
+	assert.False(t, kit.Enquiry(lagoon, e.ID).Spam, "a person's verdict is not screened again")
+	assert.Equal(t, 1, announced.seen["Ada"])
+}
