@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hotelierkit/enquiries/internal/demo"
+	"github.com/hotelierkit/enquiries/internal/feed"
 	"github.com/hotelierkit/enquiries/internal/web/showroom"
 )
 
@@ -14,6 +16,6 @@ func (a *App) BecomeDemo(ctx context.Context, mailbox *demo.Mailbox) error {
 	a.handler = pages.Interrupt(a.handler)
 	return demo.Seeder{
 		DB: a.DB, Hotels: a.Hotels, Accounts: a.Accounts, Intake: a.Intake, Replies: a.Replies,
-		Index: a.Dispatcher.Index, Mailbox: mailbox, Now: a.Config.Now(),
+		Index: append(slices.Clip(a.Dispatcher.Index), feed.Stamp), Mailbox: mailbox, Now: a.Config.Now(),
 	}.Seed(ctx)
 }

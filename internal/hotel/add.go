@@ -6,11 +6,8 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
-	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/fault"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -55,40 +52,11 @@ func (s *Service) Add(ctx context.Context, actor tenant.Actor, draft Draft) (h H
 	return h, err
 }
 
-// Create is [Service.Add] in the caller's transaction across hotels. The first
-// recipient is also the address that guests are shown, until the owner sets another.
+// Create is [Service.Add] in the caller's transaction across hotels.
 func Create(tx *gorm.DB, actor tenant.Actor, draft Draft) (Hotel, error) {
-	d, err := draft.Checked()
+	hotels, err := CreateAll(tx, actor, []Draft{draft})
 	if err != nil {
 		return Hotel{}, err
 	}
-	form := DefaultForm()
-	h := Hotel{
-		ID: id.New[tenant.Hotel](), Slug: d.Slug, Name: d.Name, Timezone: d.Timezone, Language: d.Language,
-		Country: d.Country, Website: d.Website, AlertEmails: d.AlertEmails,
-		Contact: Contact{Email: d.AlertEmails[0]}, FormVersion: form.Version,
-	}
-	inserted := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&h)
-	if inserted.Error != nil {
-		return Hotel{}, inserted.Error
-	}
-	// Asked after the insert, which waits for any deletion of the slug that is under way.
-	retired, err := RetiredSlugs(tx, []string{h.Slug})
-	if err != nil {
-		return Hotel{}, err
-	}
-	var problems fault.Fields
-	if inserted.RowsAffected == 0 {
-		problems.Add("slug", "hotel.slug_taken", "Value", h.Slug)
-	} else if len(retired) > 0 {
-		problems.Add("slug", "hotel.slug_retired", "Value", h.Slug)
-	}
-	if err := problems.Err(); err != nil {
-		return Hotel{}, err
-	}
-
-	if err := tx.Create(&formVersion{HotelID: h.ID, Version: form.Version, Definition: form}).Error; err != nil {
-		return Hotel{}, err
-	}
-	return h, audit.Record(tx, actor.In(h.ID), "hotel.added", audit.Details{"Slug": h.Slug})
+	return hotels[0], nil
 }

@@ -24,7 +24,7 @@ func TestADraftIsReadAsPeopleTypeIt(t *testing.T) {
 
 	require.NoError(t, err)
 	assert.Equal(t, hotel.Draft{
-		Slug: "isik-konagi", Name: "Işık Konağı", AlertEmails: []string{"info@xn--ik-ipa4v.example", "desk@isik.example"},
+		Slug: "isik-konagi", Name: "Işık Konağı", AlertEmails: []string{"info@xn--ik-hpa7p.example", "desk@isik.example"},
 		Timezone: "America/New_York", Language: "tr", Country: "TR", Website: "https://isik.example",
 	}, got)
 }

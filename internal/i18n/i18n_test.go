@@ -38,14 +38,14 @@ func catalogue(t *testing.T, area, lang string) map[string]*goi18n.Message {
 // areas returns the languages that each area must have.
 func areas(t *testing.T) map[string][]string {
 	t.Helper()
-	staffOnly := []string{"staff", "sheet", "onboarding", "import"}
+	englishOnly := []string{"staff", "api", "bounce"} // read by our own staff and by programs
 	files, err := filepath.Glob("messages/*.en.toml")
 	require.NoError(t, err)
 	languages := map[string][]string{}
 	for _, file := range files {
 		area := strings.TrimSuffix(filepath.Base(file), ".en.toml")
 		switch translations, _ := filepath.Glob("messages/" + area + ".*.toml"); {
-		case slices.Contains(staffOnly, area):
+		case slices.Contains(englishOnly, area):
 			languages[area] = []string{i18n.English}
 		case len(translations) > len(i18n.DashboardLanguages()):
 			languages[area] = i18n.Languages()

@@ -79,7 +79,9 @@ func ownedByNewUser(t *testing.T, rights string) string {
 	user := "user_" + strings.ToLower(rand.Text())
 	testkit.Administer(t, "CREATE ROLE "+user+" LOGIN "+rights)
 	testkit.Administer(t, "ALTER DATABASE "+address.Path[1:]+" OWNER TO "+user)
-	address.User = url.User(user)
+	query := address.Query()
+	query.Set("user", user)
+	address.RawQuery = query.Encode()
 	return address.String()
 }
 
