@@ -2,36 +2,12 @@ package account
 
 import (
 	"context"
-	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
-
-// Onboarding says how far a hotel is with getting an owner.
-type Onboarding struct {
-	// Email is an owner's, or else that of whoever is invited or intended as one.
-	Email string
-	// Invited is set once an invitation was issued, and whenever there is an owner.
-	Invited bool
-	// SignedInAt is an owner's latest sign-in.
-	SignedInAt *time.Time
-}
-
-// Onboarding reports on the scope's hotel.
-func (s *Service) Onboarding(ctx context.Context, scope tenant.Scope) (progress Onboarding, err error) {
-	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
-		return tx.Raw(`
-			SELECT email, true AS invited, signed_in_at, 1 AS rank FROM hotel_team() WHERE role = 'owner'
-			UNION ALL
-			SELECT email, issued_at IS NOT NULL, NULL, 2 FROM invitations WHERE role = 'owner'
-			ORDER BY rank, signed_in_at DESC NULLS LAST, invited DESC, email LIMIT 1`).Scan(&progress).Error
-	})
-	return progress, err
-}
 
 // InviteOwner is [Service.Invite] for an owner.
 func (s *Service) InviteOwner(ctx context.Context, scope tenant.Scope, who Invitee) (link string, err error) {
@@ -45,16 +21,6 @@ func (s *Service) InviteOwnerIn(tx *gorm.DB, scope tenant.Scope, who Invitee) (l
 		return "", err
 	}
 	return s.issue(tx, scope, invitation)
-}
-
-// IntendOwnerIn records who is to own a hotel that the caller's transaction has
-// just made. Nothing is sent, and no link exists, until [Service.SendIntended].
-func (s *Service) IntendOwnerIn(tx *gorm.DB, scope tenant.Scope, who Invitee) error {
-	invitation, err := draft(scope, who, tenant.Owner)
-	if err != nil {
-		return err
-	}
-	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&invitation).Error
 }
 
 // CountIntended counts the intended owners who have not been invited.

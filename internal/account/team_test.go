@@ -135,30 +135,22 @@ func TestIntendedOwnersAreInvitedOnlyWhenAskedAndOnce(t *testing.T) {
 	t.Parallel()
 	kit := testkit.New(t)
 	accounts, ctx := kit.App.Accounts, t.Context()
-	var last tenant.Scope
+	actor, intended := tenant.Actor{Kind: tenant.Command}, map[tenant.HotelID]string{}
 	for i := range 3 {
-		last = testkit.Scope(kit.Hotel(fmt.Sprint("Hotel ", i)))
-		require.NoError(t, kit.App.DB.AcrossHotels(ctx, func(tx *gorm.DB) error {
-			return accounts.IntendOwnerIn(tx, last, account.Invitee{Email: fmt.Sprintf("owner%d@people.example", i)})
-		}))
+		intended[kit.Hotel(fmt.Sprint("Hotel ", i)).ID] = fmt.Sprintf("owner%d@people.example", i)
 	}
-	progress := func() account.Onboarding {
-		progress, err := accounts.Onboarding(ctx, last)
-		require.NoError(t, err)
-		return progress
-	}
+	require.NoError(t, kit.App.DB.AcrossHotels(ctx, func(tx *gorm.DB) error { return accounts.IntendOwnersIn(tx, actor, intended) }))
 	kit.DrainJobs()
 	require.Empty(t, kit.Mail.Sent())
-	require.Equal(t, account.Onboarding{Email: "owner2@people.example"}, progress())
 
-	sent := testkit.AtOnce(2, func(int) int { n, _ := accounts.SendIntended(ctx, last.Actor); return n })
+	sent := testkit.AtOnce(2, func(int) int { n, _ := accounts.SendIntended(ctx, actor); return n })
 	kit.DrainJobs()
 	require.Equal(t, 3, sent[0]+sent[1])
 	require.Len(t, kit.Mail.Sent(), 3)
-	require.Equal(t, account.Onboarding{Email: "owner2@people.example", Invited: true}, progress())
 
-	kit.Stranger().PostForm(kit.Mail.SentTo("owner2@people.example")[0].Links()[0], url.Values{"name": {"Owner"}, "password": {testkit.Password}})
-	require.NotNil(t, progress().SignedInAt)
+	link := kit.Mail.SentTo("owner2@people.example")[0].Links()[0]
+	joined := kit.Stranger().PostForm(link, url.Values{"name": {"Owner"}, "password": {testkit.Password}})
+	require.Equal(t, "/hotels/hotel-2/enquiries", joined.Location())
 }
 
 func TestStaffEnterAnyHotelOnTheRecordUntilRemoved(t *testing.T) {

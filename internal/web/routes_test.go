@@ -26,6 +26,8 @@ const guest = "zephyrine"
 var (
 	parameter  = regexp.MustCompile(`[:*]\w+`)
 	inlineCode = regexp.MustCompile(`<script>|<style|<[^>]*\s(style|on[a-z]+)=`)
+	// problemCard is an error page without the flash message that an earlier request may have left.
+	problemCard = regexp.MustCompile(`<h1>.*</main>`)
 	// ownersOnly is what the desk must never have, whatever a route's list says.
 	ownersOnly = regexp.MustCompile(`^/hotels/:slug/.*(settings|export|erase)`)
 )
@@ -117,7 +119,9 @@ func TestNoRouteShowsAHotelToAnothersOwner(t *testing.T) {
 		assert.NotContains(t, page.Body, guest, route)
 		if route.Access == edge.AccessDesk || route.Access == edge.AccessOwner || route.Access == edge.AccessStaff {
 			assert.Equal(t, http.StatusNotFound, page.Status, route)
-			assert.Equal(t, page.Body, w.visit(w.neighbour, route, "no-such-hotel").Body, "%v tells that the hotel exists", route)
+			absent := w.visit(w.neighbour, route, "no-such-hotel")
+			assert.Equal(t, problemCard.FindString(absent.Body), problemCard.FindString(page.Body), "%v tells that the hotel exists", route)
+			assert.Contains(t, page.Body, "There is nothing at this address.", route)
 		}
 
 		// The guard lets them into their own hotel, where the id must lead nowhere.

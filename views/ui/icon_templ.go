@@ -21,7 +21,6 @@ const (
 	IconChart    IconName = "M4 4v16h16M9 16v-4M13.5 16V7M18 16v-6"
 	IconChat     IconName = "M3.5 20.5 5 16a8.3 8.3 0 1 1 3 3z"
 	IconCheck    IconName = "m5 12.5 4.5 4.5L19 7.5"
-	IconClock    IconName = "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM12 7.5V12l3 2"
 	IconClose    IconName = "m6 6 12 12M18 6 6 18"
 	IconCopy     IconName = "M9 9h11v11H9zM5.5 15H4V4h11v1.5"
 	IconDown     IconName = "m7 10 5 5 5-5"
@@ -72,7 +71,7 @@ func Icon(name IconName) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(name)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 43, Col: 80}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 42, Col: 80}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
