@@ -24,7 +24,7 @@ func chatAbout(p parcel, baseURL string) chat {
 
 	headline := say.T(p.delivery.Event.Message())
 	if p.delivery.Event == Updated {
-		headline = say.T("webhook.now." + string(e.Status))
+		headline += ": " + say.T("status."+string(e.Status))
 	}
 	excerpt := fmt.Sprintf("%.*s", longestExcerpt, e.Message)
 	if excerpt != e.Message {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/alpinebits"
 	"github.com/hotelierkit/enquiries/internal/apikey"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	"github.com/hotelierkit/enquiries/internal/webhook"
@@ -47,8 +46,7 @@ func (h Integrations) addKey(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Integrations) confirmRevoke(c *gin.Context, scope tenant.Scope) error {
-	which, _ := id.Parse[apikey.Key](c.Param("id"))
-	key, err := h.Keys.Get(c.Request.Context(), scope, which)
+	key, err := h.Keys.Get(c.Request.Context(), scope, pathID[apikey.Key](c))
 	if err != nil {
 		return err
 	}
@@ -56,8 +54,7 @@ func (h Integrations) confirmRevoke(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Integrations) revoke(c *gin.Context, scope tenant.Scope) error {
-	which, _ := id.Parse[apikey.Key](c.Param("id"))
-	if err := h.Keys.Revoke(c.Request.Context(), scope, which); err != nil {
+	if err := h.Keys.Revoke(c.Request.Context(), scope, pathID[apikey.Key](c)); err != nil {
 		return err
 	}
 	return toIntegrations(c, "key.revoked")

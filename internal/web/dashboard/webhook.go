@@ -117,11 +117,7 @@ func (h Webhook) page(c *gin.Context, scope tenant.Scope, v view.WebhookView, re
 	return edge.Refused(c, refusal, func(form ui.Form) templ.Component { return view.Webhook(form, v) })
 }
 
-// endpoint is the zero id, which no endpoint has, when the path does not hold one.
-func (Webhook) endpoint(c *gin.Context) webhook.EndpointID {
-	endpoint, _ := id.Parse[webhook.Endpoint](c.Param("id"))
-	return endpoint
-}
+func (Webhook) endpoint(c *gin.Context) webhook.EndpointID { return pathID[webhook.Endpoint](c) }
 
 func (Webhook) draft(c *gin.Context) webhook.Draft {
 	draft := webhook.Draft{URL: c.PostForm("url"), Format: webhook.Format(c.PostForm("format"))}

@@ -39,8 +39,7 @@ paths:
           description: It is committed. A replay gets the same body.
           headers:
             Idempotent-Replayed: { description: Present on a replay., schema: { type: string, enum: ["true"] } }
-          content:
-            application/json: { schema: { $ref: "#/components/schemas/Receipt" } }
+          content: { application/json: { schema: { $ref: "#/components/schemas/Receipt" } } }
         "303":
           description: A browser's own form post is committed, and goes on to a thank-you page.
           headers:
@@ -74,8 +73,7 @@ paths:
       responses:
         "200":
           description: A page.
-          content:
-            application/json: { schema: { $ref: "#/components/schemas/Page" } }
+          content: { application/json: { schema: { $ref: "#/components/schemas/Page" } } }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "422": { $ref: "#/components/responses/Problem", description: "`invalid`: `errors` names the parameter." }
         "500": { $ref: "#/components/responses/Retry" }
@@ -129,8 +127,7 @@ paths:
       responses:
         "200":
           description: The present version of the form.
-          content:
-            application/json: { schema: { $ref: "#/components/schemas/Form" } }
+          content: { application/json: { schema: { $ref: "#/components/schemas/Form" } } }
         "404": { $ref: "#/components/responses/Problem", description: "`unknown_hotel`" }
         "500": { $ref: "#/components/responses/Retry" }
         "503": { $ref: "#/components/responses/Retry" }
@@ -161,6 +158,33 @@ paths:
         "400": { $ref: "#/components/responses/AlpineBitsError" }
         "401": { $ref: "#/components/responses/AlpineBitsError" }
         "500": { $ref: "#/components/responses/AlpineBitsError" }
+
+  /api/bounces:
+    post:
+      operationId: reportBounce
+      summary: The mail relay reports an alert that it could not deliver
+      security: [{ relay: [] }, { relayBasic: [] }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: These members, or the body of Postmark's bounce webhook.
+              properties:
+                message_id: { type: string, description: The alert's Message-ID. }
+                reason: { type: string }
+      responses:
+        "200":
+          description: The report is taken.
+          content:
+            application/json:
+              schema: { type: object, required: [matched], properties: { matched: { type: boolean, description: Whether it was about an alert. } } }
+        "400": { $ref: "#/components/responses/Problem", description: "`malformed`" }
+        "401": { $ref: "#/components/responses/Problem", description: "The secret is wrong, or the server has none." }
+        "413": { $ref: "#/components/responses/Problem", description: "`too_large`" }
+        "500": { $ref: "#/components/responses/Retry" }
+        "503": { $ref: "#/components/responses/Retry" }
 
   /healthz:
     get:
@@ -194,8 +218,7 @@ webhooks:
         - { name: webhook-signature, in: header, required: true, description: One for each secret in force., schema: { type: string } }
       requestBody:
         required: true
-        content:
-          application/json: { schema: { $ref: "#/components/schemas/Event" } }
+        content: { application/json: { schema: { $ref: "#/components/schemas/Event" } } }
       responses:
         2XX: { description: Delivered. }
         "410": { description: The endpoint is switched off. }
@@ -205,22 +228,21 @@ components:
   securitySchemes:
     key: { type: http, scheme: bearer, description: One of the hotel's API keys. }
     pms: { type: http, scheme: basic, description: The hotel's slug and one of its API keys. }
+    relay: { type: http, scheme: bearer, description: The server's `--bounce-secret`. }
+    relayBasic: { type: http, scheme: basic, description: "Any name, and the server's `--bounce-secret`." }
   parameters:
     Slug: { name: slug, in: path, required: true, schema: { type: string, pattern: "^[a-z0-9][a-z0-9-]{0,62}$" } }
 
   responses:
     Enquiry:
       description: The enquiry as it now is.
-      content:
-        application/json: { schema: { $ref: "#/components/schemas/Enquiry" } }
+      content: { application/json: { schema: { $ref: "#/components/schemas/Enquiry" } } }
     Problem:
       description: The request is refused.
-      content:
-        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Unauthorized:
       description: The key is missing, revoked or not this hotel's.
-      content:
-        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     Refused:
       description: Nothing is stored, and the same request would be refused again.
       content:

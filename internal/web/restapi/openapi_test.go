@@ -88,7 +88,7 @@ func TestTheDescriptionIsValidAndCoversTheAPIsRoutes(t *testing.T) {
 	}
 	for _, route := range r.App.Routes.Table() {
 		line := route.Method + " " + route.Path
-		if mounted = append(mounted, line); strings.HasPrefix(route.Path, "/api/hotels/") && route.Method != http.MethodOptions {
+		if mounted = append(mounted, line); strings.HasPrefix(route.Path, "/api/") && route.Method != http.MethodOptions {
 			assert.Contains(t, documented, line)
 		}
 	}
@@ -113,7 +113,7 @@ func TestEveryMemberOfAnEnquiryAnEventAndAFormIsDescribed(t *testing.T) {
 }
 
 func TestTheOtherRoutesAnswerAsDescribed(t *testing.T) {
-	r := newRig(t, func(config *app.Config) { config.RateLimit = 3 })
+	r := newRig(t, func(config *app.Config) { config.RateLimit, config.BounceSecret = 3, "relay" })
 	slug, fields, browser := r.hotel.Slug, testkit.Submission(), r.Stranger()
 	const form = "application/x-www-form-urlencoded"
 	for i, c := range []struct{ want, got int }{
@@ -128,6 +128,8 @@ func TestTheOtherRoutesAnswerAsDescribed(t *testing.T) {
 		{413, r.Submit(r.hotel, testkit.Fields{"message": strings.Repeat("x", 300<<10)}).Status},
 		{415, r.Post(slug, "application/xml", []byte("<a/>")).Status},
 		{404, browser.Get("/widget/v1/forms/nowhere").Status},
+		{200, browser.Send(http.MethodPost, "/api/bounces", strings.NewReader(`{"message_id":"a@b"}`), "Authorization", "Bearer relay").Status},
+		{401, browser.Send(http.MethodPost, "/api/bounces", nil).Status},
 		{200, browser.Get("/healthz").Status},
 		{200, browser.Get("/readyz").Status},
 		{200, r.program.AlpineBits(alpinebits.Read, "<OTA_ReadRQ/>").Status},
