@@ -39,7 +39,7 @@ type Match struct {
 	Likely bool
 }
 
-// Found is the result of a search, the likely matches first.
+// Found is the result of a search, the closest matches first.
 type Found struct {
 	Matches []Match
 	// More is set when there were over [MostFound].
@@ -71,7 +71,19 @@ func (s *Service) Find(ctx context.Context, scope tenant.Scope, typed string) (F
 	if err != nil {
 		return Found{}, err
 	}
+	found.doubtNamesakes()
 	return s.widen(ctx, scope, who, found)
+}
+
+// doubtNamesakes leaves the choice to the owner when a name was found under more than one email address.
+func (f *Found) doubtNamesakes() {
+	var all identity
+	for _, match := range f.Matches {
+		all.learn("", match.Enquiry.Email, "")
+	}
+	for i, match := range f.Matches {
+		f.Matches[i].Likely = match.Reason != SameName || len(all.emails) <= 1
+	}
 }
 
 // FindLike is [Service.Find] for the guest of one enquiry.
@@ -86,7 +98,9 @@ func (s *Service) FindLike(ctx context.Context, scope tenant.Scope, id enquiry.I
 // widen goes one step from what was found, and no further: an agent's address must not lead to all their clients' kin.
 func (s *Service) widen(ctx context.Context, scope tenant.Scope, who identity, found Found) (Found, error) {
 	var known []enquiry.ID
+	sure := true
 	for _, match := range found.Matches {
+		sure = sure && match.Likely
 		known = append(known, match.Enquiry.ID)
 		who.learn(match.Enquiry.Name, match.Enquiry.Email, match.Enquiry.Phone)
 	}
@@ -100,9 +114,9 @@ func (s *Service) widen(ctx context.Context, scope tenant.Scope, who identity, f
 		switch reason := who.recognise(e); {
 		case slices.Contains(known, e.ID):
 		case slices.Contains(linked, e.ID):
-			found.add(Match{e, Linked, true})
+			found.add(Match{e, Linked, sure})
 		case (reason == SameEmail || reason == SamePhone) && who.hasName(e.Name):
-			found.add(Match{e, reason, true})
+			found.add(Match{e, reason, sure})
 		case reason != "":
 			doubtful.add(Match{e, reason, false})
 		case who.isMentionedIn(freeText(e) + notes):

@@ -75,7 +75,7 @@ func (who *identity) hasPartOfName(name string) bool {
 
 // isMentionedIn looks through free text. It passes over a name of one word, which may be any word.
 func (who *identity) isMentionedIn(text string) bool {
-	const subscriberDigits = 9
+	const subscriberDigits = 7
 	folded, digits := fold.Text(text), contact.Digits(text)
 	for _, email := range who.emails {
 		if strings.Contains(folded, fold.Text(email)) {

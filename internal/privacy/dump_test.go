@@ -1,0 +1,157 @@
+package privacy_test
+
+import (
+	"encoding/hex"
+	"net/http"
+	"net/url"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hotelierkit/enquiries/internal/alert"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fold"
+	"github.com/hotelierkit/enquiries/internal/hotel"
+	"github.com/hotelierkit/enquiries/internal/postgres/private"
+	"github.com/hotelierkit/enquiries/internal/testkit"
+	"github.com/hotelierkit/enquiries/internal/testkit/mailtest"
+)
+
+const (
+	guestName  = "Çağla Quillfeather"
+	guestEmail = "cagla.quillfeather@wrenmail.example"
+	guestPhone = "+44 7700 900123"
+	// everything is what a mail server or a receiver says when it quotes what it refused.
+	everything = guestName + " " + guestEmail + " " + guestPhone
+)
+
+// traces are the guest's name, address and number and their other words, folded, in parts that any spelling would hold.
+func traces() []string {
+	return []string{"cagla", "quillfeather", "wrenmail", "7700900123", "7700 900123", "wheelchair", "coeliac", "passport", "honeymoon"}
+}
+
+// dumped returns each table's rows as pg_dump writes them, folded.
+func dumped(kit *testkit.Kit) map[string]string {
+	tool, err := private.Tool("pg_dump")
+	require.NoError(kit.T, err)
+	dump, err := exec.CommandContext(kit.T.Context(), tool, "--dbname="+kit.App.Config.DatabaseURL).Output()
+	require.NoError(kit.T, err)
+	tables := map[string]string{}
+	for part := range strings.SplitSeq(string(dump), "\nCOPY public.") {
+		name, _, _ := strings.Cut(part, " ")
+		tables[name] = fold.Text(part)
+	}
+	return tables
+}
+
+// holding names the places that have any of the texts, as they are or as a bytea is dumped.
+func holding(places map[string]string, texts ...string) (names []string) {
+	for name, content := range places {
+		for _, text := range texts {
+			if strings.Contains(content, text) || strings.Contains(content, hex.EncodeToString([]byte(text))) {
+				names = append(names, name)
+				break
+			}
+		}
+	}
+	return names
+}
+
+func TestErasureLeavesNoTraceInADumpOfTheWholeDatabase(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t)
+	lagoon := kit.Hotel("Lagoon")
+	owner := kit.Owner(lagoon)
+	kit.Enquire(lagoon)
+	kit.DrainJobs()
+	require.NoError(t, kit.App.Alerts.SetSettings(t.Context(), testkit.Scope(lagoon), alert.Settings{ReplyToGuest: true, Acknowledge: true}))
+	first := guestWritesAndMailFails(kit, lagoon)
+	hotelWorksOnGuest(kit, lagoon, owner, first)
+
+	chosen, ids := url.Values{"confirmed": {"yes"}}, []string{}
+	for id := range find(kit, lagoon, guestEmail) {
+		chosen.Add("id", id.String())
+		ids = append(ids, id.String())
+	}
+	require.Len(t, ids, 4)
+	require.Equal(t, http.StatusOK, owner.PostForm(privacyPage+"/export", chosen).Status)
+	before := dumped(kit)
+	require.Subset(t, holding(before, traces()...),
+		[]string{"enquiries", "enquiry_events", "enquiry_search", "alerts", "alert_attempts", "block_lists"})
+	require.Subset(t, holding(before, ids...),
+		[]string{"acknowledgements", "noticed_misses", "guest_keys", "duplicate_pairs", "duplicate_groups", "river_job"})
+
+	require.Equal(t, http.StatusSeeOther, owner.PostForm(privacyPage+"/erase", chosen).Status)
+	kit.Mail.Recover()
+	kit.DrainJobs()
+
+	after := dumped(kit)
+	after["the server's log"] = fold.Text(kit.Log())
+	assert.Empty(t, holding(after, traces()...))
+	assert.Subset(t, []string{"enquiries", "audit_log", "river_job", "the server's log"}, holding(after, ids...), "what still has even an id")
+	assert.Contains(t, after["enquiries"], "ada byrne")
+	assert.Contains(t, after["block_lists"], "@junk.example")
+}
+
+// guestWritesAndMailFails leaves alerts that were accepted, bounced and put off, with answers that quote the guest.
+func guestWritesAndMailFails(kit *testkit.Kit, h hotel.Hotel) enquiry.Enquiry {
+	t, guest := kit.T, testkit.Fields{
+		"name": guestName, "email": guestEmail, "phone": guestPhone, "message": "We need wheelchair access.",
+		"arrival": "2027-09-24", "departure": "2027-09-27", "diet": "coeliac", "_files": "passport.pdf",
+		"_page": "https://lagoon.example/contact?email=" + guestEmail,
+	}
+	first := kit.Enquire(h, guest)
+	kit.Mail.WaitFor(t, guestEmail, 1)
+	kit.DrainJobs()
+	found, err := kit.App.Alerts.RecordBounce(t.Context(), kit.Mail.WaitFor(t, h.AlertEmails[0], 2)[1].MessageID, "Undeliverable: "+everything)
+	require.NoError(t, err)
+	require.True(t, found)
+	require.NoError(t, kit.App.Alerts.Sweep(t.Context()))
+	kit.DrainJobs()
+
+	kit.Mail.Answer(mailtest.AtData, 451, "try later: "+guestEmail)
+	kit.Mail.Refuse(guestEmail, 550, "no such user "+guestEmail)
+	kit.Enquire(h, guest)
+	kit.DrainJobs()
+
+	refused := kit.Submit(h, testkit.Submission(guest, testkit.Fields{"departure": "2027-09-01", guestEmail: "yes"}))
+	require.Equal(t, http.StatusUnprocessableEntity, refused.Status)
+	kit.Eventually("the refusal is on record", func() bool { return kit.Count("refused_attempts") == 1 })
+
+	require.NoError(t, kit.App.Spam.SetBlockList(t.Context(), testkit.Scope(h), guestEmail+"\n"+guestName+"\n07700900123\n@junk.example"))
+	held := kit.Enquire(h, guest)
+	kit.DrainJobs()
+	require.True(t, kit.Enquiry(h, held.ID).Spam)
+	return first
+}
+
+// hotelWorksOnGuest types the guest's details into every box that takes them.
+func hotelWorksOnGuest(kit *testkit.Kit, h hotel.Hotel, owner *testkit.Browser, first enquiry.Enquiry) {
+	t := kit.T
+	require.Equal(t, http.StatusSeeOther, owner.PostForm("/hotels/lagoon/add", url.Values{
+		"submission_key": {uuid.NewString()}, "source": {"phone"}, "name": {"quillfeather cagla"}, "phone": {"07700900123"},
+		"arrival": {"2027-09-24"}, "departure": {"2027-09-27"},
+	}).Status)
+	kit.DrainJobs()
+	var called []enquiry.ID
+	kit.Query(&called, `SELECT id FROM enquiries WHERE source = 'phone'`)
+	require.NoError(t, kit.App.Duplicates.Link(t.Context(), owner.Scope(h), first.ID, called[0]))
+	_, err := kit.App.Enquiries.Apply(t.Context(), owner.Scope(h), enquiry.Change{Status: enquiry.Booked, Note: "Honeymoon. " + everything}, first.ID)
+	require.NoError(t, err)
+
+	staff, search := kit.Staff(), url.Values{"q": {guestEmail}, "guest": {guestEmail}, "format": {"csv"}}
+	for _, page := range []testkit.Page{
+		staff.Get("/staff/search?" + search.Encode()),
+		staff.Get("/hotels/lagoon/enquiries?" + search.Encode()),
+		staff.Get("/hotels/lagoon/enquiries/" + first.ID.String()),
+		staff.PostForm(privacyPage, search),
+		owner.PostForm("/hotels/lagoon/export?"+search.Encode(), search),
+	} {
+		require.Equal(t, http.StatusOK, page.Status)
+	}
+	kit.DrainJobs()
+}
