@@ -5,6 +5,7 @@ package postgres
 import (
 	"context"
 	"database/sql"
+	sqldriver "database/sql/driver"
 	"errors"
 	"fmt"
 	"strings"
@@ -64,7 +65,7 @@ func Open(ctx context.Context, url string) (*DB, error) {
 }
 
 func newPool(config *pgx.ConnConfig, conns int, options ...stdlib.OptionOpenDB) *DB {
-	pool := stdlib.OpenDB(*config, options...)
+	pool := stdlib.OpenDB(*config, append(options, stdlib.OptionResetSession(forgetOldPlans))...)
 	pool.SetMaxOpenConns(conns)
 	pool.SetMaxIdleConns(conns)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
@@ -78,13 +79,28 @@ func newPool(config *pgx.ConnConfig, conns int, options ...stdlib.OptionOpenDB) 
 	return &DB{config: config, pool: pool, orm: orm}
 }
 
+// forgetOldPlans runs before a connection is reused. PostgreSQL keeps a plan, also
+// that of a foreign key's check, until the table is next analysed. One made while
+// the table was tiny can read all of it for each row, and a burst outgrows that in seconds.
+func forgetOldPlans(ctx context.Context, conn *pgx.Conn) error {
+	const key, planLife = "plans made", time.Second
+	data := conn.PgConn().CustomData()
+	if made, _ := data[key].(time.Time); time.Since(made) < planLife {
+		return nil
+	}
+	data[key] = time.Now()
+	if _, err := conn.Exec(ctx, "DISCARD PLANS"); err != nil {
+		return sqldriver.ErrBadConn
+	}
+	return nil
+}
+
 // Lane returns a separate pool of conns connections, for work that must neither
 // wait behind the rest nor crowd it out. When more than waiting callers queue
 // for it, the next fails at once as unavailable. The caller closes it.
 //
-// Its work is all by key, so sequential scans are off: a plan cached while a
-// table was tiny, as for a foreign key, would go on scanning it as it grows.
-// Its commits are durable even where the server's default is not.
+// Its work is all by key, so sequential scans are off, however small a table
+// looks. Its commits are durable even where the server's default is not.
 func (db *DB) Lane(conns, waiting int) *DB {
 	lane := newPool(db.config, conns, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, `
