@@ -6,6 +6,10 @@ export GOFLAGS += -trimpath
 export CGO_ENABLED := 0
 RACE_TEST := CGO_ENABLED=1 go test -race -count 1
 
+# Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE := 1
+
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 DIST ?= dist
@@ -44,7 +48,7 @@ test-browser: build $(NODE_MODULES) ## Run the browser tests
 	HOTELIERKIT_BIN="$(CURDIR)/bin/hotelierkit" $(NPM) test
 
 test-slow: build $(NODE_MODULES) ## Run the tests that take minutes
-	@$(SETUP) postgres cc nginx chromium firefox
+	@$(SETUP) postgres cc nginx openssl chromium firefox
 	$(RACE_TEST) -tags slow -run '^TestSlow' -timeout 30m -p 4 -parallel 8 \
 		$$(grep -rlE '^//go:build .*slow' --include '*_test.go' cmd internal | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 	HOTELIERKIT_BIN="$(CURDIR)/bin/hotelierkit" $(NPM) run test:slow

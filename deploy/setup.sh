@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs those of the named programs that are missing, through apt or Homebrew.
 #
-#   setup.sh postgres nginx node cc chromium firefox xmllint curl
+#   setup.sh postgres nginx node cc chromium firefox xmllint curl openssl
 set -eu
 
 # Succeeds when any argument is a program on PATH, or the path of one.
@@ -30,7 +30,7 @@ for need; do
 	chromium) any "${CHROMIUM:-chromium}" chromium-browser google-chrome || lack chromium chromium ;;
 	firefox) any "${FIREFOX:-firefox-esr}" firefox || lack firefox-esr firefox ;;
 	xmllint) any xmllint || lack libxml2-utils libxml2 ;;
-	curl) any curl || lack curl curl ;;
+	curl | openssl) any "$need" || lack "$need" "$need" ;;
 	*)
 		echo "setup.sh does not know how to install $need." >&2
 		exit 2
