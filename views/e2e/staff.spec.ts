@@ -16,6 +16,17 @@ function messySheet(): Buffer {
   return Buffer.from(["\uFEFFSigned in March;;;;;;", ";;;;;;", header, ...rows, ";;;;;;", ""].join("\r\n"));
 }
 
+/** Takes the turn that imports wait for, so that one stays at work until the returned function is called. */
+async function holdImports(server: Server): Promise<() => Promise<void>> {
+  const holder = "FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+  const held = server.sql("SELECT pg_sleep(120) FROM pg_advisory_lock(hashtext('hotel import'))").catch(() => {});
+  await expect.poll(() => server.sql(`SELECT pid ${holder}`)).toHaveLength(1);
+  return async () => {
+    await server.sql(`SELECT pg_cancel_backend(pid) ${holder}`);
+    await held;
+  };
+}
+
 test("forty hotels go from a messy sheet to an owner's first enquiry", async ({
   page,
   browser,
@@ -35,7 +46,10 @@ test("forty hotels go from a messy sheet to an owner's first enquiry", async ({
   await expectAccessible(page);
   await page.getByLabel("Row 20, column timezone").fill("Europe/Vienna");
   await page.getByRole("button", { name: "Check again" }).click();
+  const letGo = await holdImports(server);
   await page.getByRole("button", { name: "Import 40 hotels" }).click();
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await letGo();
   await expect(page.getByText("Imported 40 hotels")).toBeVisible();
   await expect(page.getByRole("progressbar")).toHaveCount(0);
 

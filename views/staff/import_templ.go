@@ -418,7 +418,7 @@ func correction(problem onboarding.Problem) templ.Component {
 		} else {
 			name := CellName(problem.Row, problem.Column)
 			templ_7745c5c3_Err = ui.Input(ui.Form{Err: &fault.Error{Fields: fault.Fields{name: problem.Causes}}},
-				ui.Field{Name: name, Label: problem.Place(), Hint: problem.Hotel, Value: strings.ReplaceAll(problem.Typed, "\n", ", ")}).Render(ctx, templ_7745c5c3_Buffer)
+				ui.Field{Name: name, Label: problem.Place(), Hint: rowHint(problem), Value: strings.ReplaceAll(problem.Typed, "\n", ", ")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -799,6 +799,13 @@ func plannedHotels(hotels []onboarding.Planned) templ.Component {
 		}
 		return nil
 	})
+}
+
+func rowHint(problem onboarding.Problem) string {
+	if problem.Hotel == "" || problem.Column == sheet.Name {
+		return ""
+	}
+	return "In the row of " + problem.Hotel + "."
 }
 
 var _ = templruntime.GeneratedTemplate
