@@ -66,9 +66,17 @@ func (k *Kit) PhoneCalls(h hotel.Hotel, n int) []enquiry.ID {
 	for i := range ids {
 		ids[i] = id.New[enquiry.Enquiry]()
 	}
-	k.Exec(`INSERT INTO enquiries (hotel_id, id, source, name)
-		SELECT ?, id, 'phone', 'Caller ' || n FROM unnest(?::uuid[]) WITH ORDINALITY u (id, n)`, h.ID, postgres.Array(ids))
+	k.Exec(`INSERT INTO enquiries (hotel_id, id, submission_key, source, name)
+		SELECT ?, id, id, 'phone', 'Caller ' || n FROM unnest(?::uuid[]) WITH ORDINALITY u (id, n)`, h.ID, postgres.Array(ids))
 	return ids
+}
+
+// Erase erases an enquiry as its hotel would.
+func (k *Kit) Erase(h hotel.Hotel, id enquiry.ID) {
+	k.T.Helper()
+	n, err := k.App.Privacy.Erase(k.T.Context(), Scope(h), []enquiry.ID{id})
+	require.NoError(k.T, err)
+	require.Equal(k.T, 1, n)
 }
 
 // Hook is one request that a [Receiver] got.

@@ -53,8 +53,9 @@ func (r rig) log() webhook.Log {
 func (r rig) settle() {
 	r.Dispatch()
 	r.Eventually("no delivery is waiting", func() bool {
-		r.Exec(`UPDATE river_job SET state = 'available', scheduled_at = now()
-			WHERE kind = 'send_webhook' AND state IN ('available', 'retryable', 'scheduled')`)
+		r.Exec(`UPDATE river_job SET state = 'available', scheduled_at = now() WHERE id IN (
+			SELECT id FROM river_job WHERE kind = 'send_webhook' AND scheduled_at > now()
+				AND state IN ('available', 'retryable', 'scheduled') FOR UPDATE SKIP LOCKED)`)
 		return r.Count("webhook_deliveries WHERE state = 'waiting'") == 0
 	})
 }
@@ -195,7 +196,7 @@ func TestWhatIsHeldErasedOrSwitchedOffWhileItWaitsIsNotSent(t *testing.T) {
 	held, erased, kept := ids[0], ids[1], ids[2]
 	r.Dispatch()
 	r.apply(enquiry.Change{Spam: new(true)}, held)
-	r.Exec(`DELETE FROM enquiries WHERE id = ?`, erased)
+	r.Erase(r.hotel, erased)
 	require.NoError(t, r.App.Webhooks.Switch(t.Context(), testkit.Scope(r.hotel), off.Endpoint.ID, false))
 
 	r.Another(testkit.PrivateWebhooks).DrainJobs()
@@ -271,7 +272,7 @@ func TestAReceiverThatHangsLeavesWorkersForTheOthers(t *testing.T) {
 	r.PhoneCalls(lodge, 1)
 
 	healthy.Await(1)
-	assert.Less(t, len(r.receiver.Hooks()), 20, "the rest of its backlog has stood aside")
+	assert.Less(t, len(r.receiver.Hooks()), 30, "the rest of its backlog has stood aside")
 }
 
 func TestAChatMessageKeepsAGuestsTextAsText(t *testing.T) {

@@ -194,7 +194,7 @@ func TestWhatIsErasedHeldUnscreenedOrAnotherHotelsIsNeitherReadNorSettled(t *tes
 	lodge := r.Hotel("Lodge")
 	ids := append(r.PhoneCalls(r.hotel, 2), r.PhoneCalls(lodge, 1)...)
 	r.Dispatch()
-	r.Exec(`UPDATE enquiries SET status = 'erased' WHERE id = ?`, ids[0])
+	r.Erase(r.hotel, ids[0])
 	r.mark(true, ids[1])
 	ids = append(ids, r.PhoneCalls(r.hotel, 1)...)
 

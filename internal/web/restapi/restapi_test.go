@@ -218,7 +218,7 @@ func TestWhatIsErasedHeldUnscreenedOrAnotherHotelsIsOutOfReach(t *testing.T) {
 	r := newRig(t)
 	ids := append(r.PhoneCalls(r.hotel, 3), r.PhoneCalls(r.Hotel("Alpine Lodge"), 1)...)
 	r.Dispatch()
-	r.Exec(`UPDATE enquiries SET status = 'erased' WHERE id = ?`, ids[0])
+	r.Erase(r.hotel, ids[0])
 	r.apply(enquiry.Change{Spam: new(true)}, ids[1], ids[2])
 	r.apply(enquiry.Change{Spam: new(false)}, ids[2])
 	ids = append(ids, r.PhoneCalls(r.hotel, 1)...)
