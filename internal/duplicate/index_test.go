@@ -1,6 +1,7 @@
 package duplicate_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
+	"github.com/hotelierkit/enquiries/internal/dispatch"
 	"github.com/hotelierkit/enquiries/internal/duplicate"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/testkit"
@@ -136,23 +138,47 @@ func TestNobodyIsAskedAboutSpam(t *testing.T) {
 	assert.Empty(t, d.sameGuest(genuine))
 }
 
-func TestAFloodFromOneGuestRaisesFewQuestions(t *testing.T) {
+// A flood comes before the statistics know of it: there are none, or they are of tiny tables.
+func TestAFloodFromOneGuestTakesBoundedWorkAndRaisesFewQuestions(t *testing.T) {
 	t.Parallel()
-	kit := testkit.New(t, testkit.NoWorkers)
-	d := newDesk(kit, "Lagoon")
-	const flood, batch = 1000, 200
-	d.flood(flood, "'Ada Byrne', 'ada@guest.example', '0664 1234567'")
-	var stored []enquiry.Enquiry
-	kit.Query(&stored, `SELECT * FROM enquiries ORDER BY id`)
-	lane := kit.App.DB.Lane(1, 0)
-	defer lane.Close()
-	for claimed := range slices.Chunk(stored, batch) {
-		require.NoError(t, lane.AcrossHotels(t.Context(), func(tx *gorm.DB) error { return duplicate.Index(tx, claimed) }))
-	}
+	for _, analysedAt := range []int{-1, 0, 8} {
+		t.Run(fmt.Sprint("analysed at ", analysedAt), func(t *testing.T) {
+			t.Parallel()
+			kit := testkit.New(t, testkit.NoWorkers)
+			d := newDesk(kit, "Lagoon")
+			var work []int
+			kit.App.Dispatcher.Index = []dispatch.Step{countingRows(duplicate.Index, &work)}
+			const trickle, flood, batch = 16, 1200, 200
+			for i := range trickle {
+				if i == analysedAt {
+					kit.Exec(`ANALYZE`)
+				}
+				d.add(guest{email: fmt.Sprint(i%4, "@guest.example"), from: 20, to: 23})
+			}
 
-	assert.Len(t, d.suggested(), flood)
-	assert.Less(t, kit.Count("duplicate_pairs"), 4*flood)
-	assert.Zero(t, kit.Count("(SELECT FROM duplicate_sides GROUP BY enquiry_id HAVING count(*) > ?) crowded", batch+20))
+			d.flood(flood, "'Ada Byrne', 'ada@guest.example', '0664 1234567'")
+			kit.Dispatch()
+
+			assert.Positive(t, slices.Min(work))
+			assert.Less(t, slices.Max(work), 100*batch, "rows read for each batch: %v", work)
+			assert.Len(t, d.suggested(), trickle+flood)
+			assert.Less(t, kit.Count("duplicate_pairs"), 5*flood)
+			assert.Zero(t, kit.Count("(SELECT FROM duplicate_sides GROUP BY enquiry_id HAVING count(*) > ?) crowded", batch+20))
+		})
+	}
+}
+
+// countingRows notes how many rows PostgreSQL's scans return during each run of a step.
+// Each run plans afresh, so that the count does not depend on when the pool last did.
+func countingRows(step dispatch.Step, counts *[]int) dispatch.Step {
+	const soFar = `SELECT sum(pg_stat_get_xact_tuples_returned(oid))::int FROM pg_class WHERE relnamespace = 'public'::regnamespace`
+	return func(tx *gorm.DB, batch []enquiry.Enquiry) error {
+		var before, after int
+		err := errors.Join(tx.Exec(`DISCARD PLANS`).Error,
+			tx.Raw(soFar).Scan(&before).Error, step(tx, batch), tx.Raw(soFar).Scan(&after).Error)
+		*counts = append(*counts, after-before)
+		return err
+	}
 }
 
 // Each guest has at most four enquiries here, which no bound on the search cuts short.

@@ -100,6 +100,18 @@ test("three saves with no signal are one entry, sent when that same user signs i
   expect(stored).toEqual([{ source: "paper", by_author: true }]);
 });
 
+test("the page opens behind a failing gateway, and on a signal that hangs", async ({ page, context, hotel, owner }) => {
+  await signIn(page, owner);
+  await page.goto(addPage(hotel));
+  await untilReadyForOffline(page);
+
+  for (const fails of [true, false]) {
+    await context.route(addPage(hotel), (route) => fails && route.fulfill({ status: 502, body: "Bad Gateway" }));
+    await page.reload();
+    await expect(page.locator("[name=submission_key]"), "only the kept copy has no key").toHaveValue("");
+  }
+});
+
 test("an entry whose answer is lost is stored once", async ({ page, server, gateway, hotel, owner }) => {
   await signIn(page, owner, gateway.url);
   await page.goto(gateway.url + addPage(hotel));
