@@ -1,9 +1,13 @@
 package privacy_test
 
 import (
+	"bytes"
 	"encoding/hex"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -13,12 +17,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hotelierkit/enquiries/internal/alert"
+	"github.com/hotelierkit/enquiries/internal/alpinebits"
+	"github.com/hotelierkit/enquiries/internal/app"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fold"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres/private"
 	"github.com/hotelierkit/enquiries/internal/testkit"
 	"github.com/hotelierkit/enquiries/internal/testkit/mailtest"
+	"github.com/hotelierkit/enquiries/internal/webhook"
 )
 
 const (
@@ -63,13 +70,15 @@ func holding(places map[string]string, texts ...string) (names []string) {
 
 func TestErasureLeavesNoTraceInADumpOfTheWholeDatabase(t *testing.T) {
 	t.Parallel()
-	kit := testkit.New(t)
+	kit := testkit.New(t, func(config *app.Config) { config.AllowPrivateWebhooks = true })
 	lagoon := kit.Hotel("Lagoon")
 	owner := kit.Owner(lagoon)
 	kit.Enquire(lagoon)
 	kit.DrainJobs()
 	require.NoError(t, kit.App.Alerts.SetSettings(t.Context(), testkit.Scope(lagoon), alert.Settings{ReplyToGuest: true, Acknowledge: true}))
+	addReceiverThatEchoesAndFails(kit, lagoon)
 	first := guestWritesAndMailFails(kit, lagoon)
+	pmsRefuses(kit, lagoon, first)
 	hotelWorksOnGuest(kit, lagoon, owner, first)
 
 	chosen, ids := url.Values{"confirmed": {"yes"}}, []string{}
@@ -83,7 +92,11 @@ func TestErasureLeavesNoTraceInADumpOfTheWholeDatabase(t *testing.T) {
 	require.Subset(t, holding(before, traces()...),
 		[]string{"enquiries", "enquiry_events", "enquiry_search", "alerts", "alert_attempts", "block_lists"})
 	require.Subset(t, holding(before, ids...),
-		[]string{"acknowledgements", "noticed_misses", "guest_keys", "duplicate_pairs", "duplicate_groups", "river_job"})
+		[]string{
+			"acknowledgements", "noticed_misses", "guest_keys", "duplicate_pairs", "duplicate_groups",
+			"feed_entries", "webhook_deliveries", "pms_receipts", "river_job", "audit_log",
+		})
+	require.Positive(t, kit.Count("river_job WHERE queue = 'webhooks' AND errors IS NOT NULL"))
 
 	require.Equal(t, http.StatusSeeOther, owner.PostForm(privacyPage+"/erase", chosen).Status)
 	kit.Mail.Recover()
@@ -95,6 +108,36 @@ func TestErasureLeavesNoTraceInADumpOfTheWholeDatabase(t *testing.T) {
 	assert.Subset(t, []string{"enquiries", "audit_log", "river_job", "the server's log"}, holding(after, ids...), "what still has even an id")
 	assert.Contains(t, after["enquiries"], "ada byrne")
 	assert.Contains(t, after["block_lists"], "@junk.example")
+}
+
+func TestTheManualAccountsForEveryTable(t *testing.T) {
+	t.Parallel()
+	manual, err := os.ReadFile("../../docs/privacy.md")
+	require.NoError(t, err)
+	var tables []string
+	testkit.New(t, testkit.NoWorkers).Query(&tables, `
+		SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename !~ '^(river|goose)_'`)
+	require.Contains(t, tables, "enquiries")
+	for _, table := range tables {
+		assert.True(t, bytes.Contains(manual, []byte("`"+table+"`")), "docs/privacy.md must say what %s holds, and for how long", table)
+	}
+}
+
+func addReceiverThatEchoesAndFails(kit *testkit.Kit, h hotel.Hotel) {
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		sent, _ := io.ReadAll(request.Body)
+		http.Error(w, string(sent), http.StatusInternalServerError)
+	}))
+	kit.T.Cleanup(receiver.Close)
+	_, err := kit.App.Webhooks.Add(kit.T.Context(), testkit.Scope(h), webhook.Draft{URL: receiver.URL, Events: webhook.Events()})
+	require.NoError(kit.T, err)
+}
+
+func pmsRefuses(kit *testkit.Kit, h hotel.Hotel, e enquiry.Enquiry) {
+	report := `<OTA_NotifReportRQ><Warnings><Warning RecordID="` + e.ID.String() + `">` + everything + `</Warning></Warnings></OTA_NotifReportRQ>`
+	_, err := kit.App.AlpineBits.Answer(kit.T.Context(), testkit.Scope(h),
+		alpinebits.Request{Version: "2024-10", Action: alpinebits.Acknowledge, Document: []byte(report)})
+	require.NoError(kit.T, err)
 }
 
 // guestWritesAndMailFails leaves alerts that were accepted, bounced and put off, with answers that quote the guest.

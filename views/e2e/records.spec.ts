@@ -46,7 +46,7 @@ test("the charts can be read on a phone, and each has its table", async ({ page,
   await signIn(page, owner);
   await page.goto(`/hotels/${hotel.slug}/figures`);
 
-  for (const period of ["3 years", "13 weeks", "30 days", "12 months"]) {
+  for (const period of ["3 years", "13 weeks", "30 days", "1 year"]) {
     await page.getByRole("link", { name: period }).click();
     await expect(page.getByRole("link", { name: period })).toHaveAttribute("aria-current", "page");
     await page.waitForLoadState();
@@ -71,7 +71,10 @@ test("an owner exports a search, and then erases the guest", async ({ page, serv
   await server.enquire(hotel);
   await signIn(page, owner);
   const download = async (button: string) => {
-    const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name: button }).click()]);
+    const [file] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("button", { name: button }).click(),
+    ]);
     return readFile(await file.path(), "utf8");
   };
 
