@@ -124,7 +124,7 @@ func TestTheHandshakeEchoesAndNamesWhatBothSidesHave(t *testing.T) {
 			{"version": "2022-10", "actions": [{"action": "action_OTA_Read"}]}]}
 	`
 	a := r.call(alpinebits.Handshake, ping(echo), "X-AlpineBits-ClientProtocolVersion", "2026-04")
-	assert.Equal(t, echo, a.EchoData)
+	assert.Equal(t, echo, a.EchoData) //nolint:testifylint // the very text, and not only the same JSON
 	assert.JSONEq(t, `{"versions": [
 		{"version": "2024-10", "actions": [{"action": "action_OTA_Ping"}, {"action": "action_OTA_Read"}]},
 		{"version": "2022-10", "actions": [{"action": "action_OTA_Read"}]}]}`, a.Warning)
