@@ -8,17 +8,14 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/dispatch"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
-	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
-	"github.com/hotelierkit/enquiries/internal/web"
-	"github.com/hotelierkit/enquiries/internal/web/dashboard"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
-	"github.com/hotelierkit/enquiries/internal/web/intake"
 )
 
 // App is the whole product in one process. A command uses its services; [App.Serve] runs it.
 type App struct {
+	Services
 	Config Config
 	// SchemaVersion is that of the migrated database.
 	SchemaVersion int64
@@ -28,22 +25,10 @@ type App struct {
 	Dispatcher *dispatch.Dispatcher
 	Routes     *edge.Routes
 
-	Hotels    *hotel.Service
-	Intake    *enquiry.Intake
-	Enquiries *enquiry.Service
-	accountParts
-	alertParts
-	inboxParts
-	deskParts
-	recordParts
-	integrationParts
-	staffParts
-
 	handler   http.Handler
 	committer *enquiry.Committer
 	// observers hear of every request to the enquiry API.
 	observers []enquiry.Observer
-	panels    dashboard.Panels
 	// background runs for as long as Serve does, with or without workers.
 	background []func(context.Context) error
 	closers    []func()
@@ -56,22 +41,9 @@ func New(ctx context.Context, config Config) (*App, error) {
 		a.Close()
 		return nil, err
 	}
-	a.wireEnquiries()
-	a.wireAccounts()
-	a.wireGuest()
-	a.wireAlerts()
-	a.wireInbox()
-	a.wireDesk()
-	a.wireRecords()
-	a.wireIntegrations()
-	a.wireStaff()
-	a.wireOperations()
-
-	// Last, since they take the panels and observers that the others have added.
-	a.mountInbox()
-	intake.New(a.Intake, a.Hotels, a.observers, config.Now).Mount(a.Routes)
-	web.Mount(a.Routes, a.committer.Ready)
-	a.handler = web.Handler(a.Routes)
+	a.buildServices()
+	a.linkServices()
+	a.mountRoutes()
 	return a, nil
 }
 
@@ -87,23 +59,11 @@ func (a *App) connect(ctx context.Context) (err error) {
 		return err
 	}
 	a.onClose(a.Jobs.Close)
-	return nil
-}
-
-func (a *App) wireEnquiries() {
-	const lookupConns, lookupsWaiting = 4, 256
-	config := a.Config
-	lookups := a.DB.Lane(lookupConns, lookupsWaiting)
-	a.onClose(func() { _ = lookups.Close() })
-	a.Dispatcher = dispatch.New(a.DB, config.Log, config.Now)
+	a.Dispatcher = dispatch.New(a.DB, a.Config.Log, a.Config.Now)
 	a.onClose(a.Dispatcher.Close)
 	a.committer = enquiry.NewCommitter(a.DB, a.Dispatcher.Wake)
 	a.onClose(a.committer.Close)
-
-	a.Hotels = hotel.NewService(a.DB, lookups, config.Now)
-	a.Intake = enquiry.NewIntake(a.Hotels, lookups, a.committer, config.RateLimit, config.Now)
-	a.Enquiries = enquiry.NewService(a.DB, a.Dispatcher.Wake, config.Now)
-	a.Routes = edge.NewRoutes(edge.Config{BaseURL: config.BaseURL, TrustedProxies: config.TrustedProxies, Log: config.Log})
+	return nil
 }
 
 func (a *App) onClose(release func()) { a.closers = append(a.closers, release) }

@@ -28,6 +28,9 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		ErrorLog:                     slog.NewLogLogger(a.Config.Log.Handler(), slog.LevelWarn),
 	}
 
+	if a.Config.Mail == nil {
+		a.Config.Log.WarnContext(ctx, "no mail server is set, so alerts will wait; start with --smtp-url to send them")
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	tasks := a.background
 	if !a.Config.NoWorkers {

@@ -1,3 +1,4 @@
+// Package dashboard holds the pages that a hotel's owners and desk use.
 package dashboard
 
 import (

@@ -1,0 +1,51 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/dispatch"
+	"github.com/hotelierkit/enquiries/internal/duplicate"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/feed"
+	"github.com/hotelierkit/enquiries/internal/inbox"
+	"github.com/hotelierkit/enquiries/internal/metrics"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+	"github.com/hotelierkit/enquiries/internal/webhook"
+)
+
+// linkServices says what follows from what, where the imports run the other way.
+func (a *App) linkServices() {
+	a.Dispatcher.Screen = a.Spam.Screen
+	a.Dispatcher.Index = []dispatch.Step{inbox.Index, duplicate.Index}
+	a.Dispatcher.Announce = []dispatch.Step{a.Alerts.FanOut, a.publisher(webhook.Received)}
+
+	publishUpdate := a.publisher(webhook.Updated)
+	a.Enquiries.Watch(func(tx *gorm.DB, _ tenant.Scope, changed []enquiry.Enquiry) error { return publishUpdate(tx, changed) })
+	a.Alerts.OnMissed(func(tx *gorm.DB, missed []enquiry.Enquiry) error {
+		return a.Webhooks.Announce(tx, webhook.AlertMissed, missed)
+	})
+
+	a.observers = []enquiry.Observer{a.Alerts.Observe, a.Refusals.Observe}
+	a.background = []func(context.Context) error{a.Alerts.HurryReplays, a.Refusals.Run}
+	if address := a.Config.MetricsListen; address != "" {
+		m := metrics.New(a.DB, a.Config.Log)
+		a.observers = append(a.observers, m.Observe)
+		a.background = append(a.background, func(ctx context.Context) error { return m.Serve(ctx, address) })
+	}
+
+	a.Jobs.Every(time.Hour, "retention_sweep", a.Privacy.Sweep)
+	a.Jobs.Every(time.Hour, "refusal_sweep", a.Refusals.Sweep)
+}
+
+// publisher tells both the programs that listen and those that poll.
+func (a *App) publisher(event webhook.Event) dispatch.Step {
+	return func(tx *gorm.DB, batch []enquiry.Enquiry) error {
+		if err := a.Webhooks.Announce(tx, event, batch); err != nil {
+			return err
+		}
+		return feed.Stamp(tx, batch)
+	}
+}

@@ -1,0 +1,81 @@
+package app
+
+import (
+	"github.com/hotelierkit/enquiries/internal/account"
+	"github.com/hotelierkit/enquiries/internal/alert"
+	"github.com/hotelierkit/enquiries/internal/alpinebits"
+	"github.com/hotelierkit/enquiries/internal/apikey"
+	"github.com/hotelierkit/enquiries/internal/audit"
+	"github.com/hotelierkit/enquiries/internal/duplicate"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/export"
+	"github.com/hotelierkit/enquiries/internal/feed"
+	"github.com/hotelierkit/enquiries/internal/hotel"
+	"github.com/hotelierkit/enquiries/internal/inbox"
+	"github.com/hotelierkit/enquiries/internal/insight"
+	"github.com/hotelierkit/enquiries/internal/onboarding"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/privacy"
+	"github.com/hotelierkit/enquiries/internal/reply"
+	"github.com/hotelierkit/enquiries/internal/spam"
+	"github.com/hotelierkit/enquiries/internal/webhook"
+)
+
+// Services are the capabilities, in the order in which they may depend on one another.
+type Services struct {
+	Audit      *audit.Log
+	Hotels     *hotel.Service
+	Accounts   *account.Service
+	Keys       *apikey.Service
+	Intake     *enquiry.Intake
+	Enquiries  *enquiry.Service
+	Replies    *reply.Service
+	Alerts     *alert.Service
+	Spam       *spam.Service
+	Duplicates *duplicate.Service
+	Feed       *feed.Service
+	Webhooks   *webhook.Service
+	Inbox      *inbox.Service
+	Exports    *export.Service
+	Insights   *insight.Service
+	Privacy    *privacy.Service
+	Onboarding *onboarding.Service
+	Refusals   *onboarding.Refusals
+	AlpineBits *alpinebits.Service
+}
+
+func (a *App) buildServices() {
+	c, db, now := a.Config, a.DB, a.Config.Now
+	lookups := a.lane()
+
+	a.Audit = audit.NewLog(db)
+	a.Hotels = hotel.NewService(db, lookups, now)
+	a.Intake = enquiry.NewIntake(a.Hotels, lookups, a.committer, c.RateLimit, now)
+	a.Enquiries = enquiry.NewService(db, a.Dispatcher.Wake, now)
+	a.Accounts = account.NewService(account.Config{
+		DB: db, Jobs: a.Jobs, Mail: c.Mail, BaseURL: c.BaseURL, Now: now, Unassign: a.Enquiries.UnassignAll,
+	})
+	a.Keys = apikey.NewService(db, now)
+	a.Replies = reply.NewService(db)
+	a.Alerts = alert.NewService(alert.Config{DB: db, Lane: a.lane(), Queue: a.Jobs, Mail: c.Mail, BaseURL: c.BaseURL, Now: now, Log: c.Log})
+	a.Spam = spam.NewService(db)
+	a.Duplicates = duplicate.NewService(db, now)
+	a.Feed = feed.NewService(db, a.Enquiries)
+	a.Webhooks = webhook.NewService(db, a.Jobs, webhook.Config{BaseURL: c.BaseURL, AllowPrivate: c.AllowPrivateWebhooks, Now: now})
+	a.onClose(a.Webhooks.Close)
+	a.Inbox = inbox.NewService(db)
+	a.Exports = export.NewService(db, a.Inbox)
+	a.Insights = insight.NewService(db, now)
+	a.Privacy = privacy.NewService(db, now)
+	a.Onboarding = onboarding.NewService(db, a.Accounts, a.Alerts, now)
+	a.Refusals = onboarding.NewRefusals(db, c.Log, now)
+	a.AlpineBits = alpinebits.NewService(db)
+}
+
+// lane returns a small pool for one kind of work, which closes with the app.
+func (a *App) lane() *postgres.DB {
+	const conns, waiting = 4, 256
+	lane := a.DB.Lane(conns, waiting)
+	a.onClose(func() { _ = lane.Close() })
+	return lane
+}
