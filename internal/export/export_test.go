@@ -105,6 +105,7 @@ func TestTextStaysTextAndDatesAreDates(t *testing.T) {
 	}
 	assert.Regexp(t, `<c r="H2" s="\d+"><v>46654</v>`, sheet, "a date is a number with a style")
 	assert.NotContains(t, sheet, "<f>")
+	assert.Regexp(t, `<cols><col min="1" [^>]*><col min="2" `, sheet)
 
 	for format, separator := range map[export.Format]rune{export.CSV: ',', export.SemicolonCSV: ';'} {
 		assert.Subset(t, readCSV(t, exported(kit, lagoon, format), separator)[0], map[string]string{

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
@@ -64,7 +65,8 @@ func newWorkbook(file *excelize.File, s sheet) (book *workbook, err error) {
 	if book.rows, err = file.NewStreamWriter(name); err != nil {
 		return nil, err
 	}
-	for i, c := range s.columns {
+	// Backwards, so that the file has them in order: excelize puts each width before the last.
+	for i, c := range slices.Backward(s.columns) {
 		err = errors.Join(err, book.rows.SetColWidth(i+1, i+1, c.width))
 	}
 	return book, errors.Join(err,

@@ -77,7 +77,7 @@ func (s *Service) Find(ctx context.Context, scope tenant.Scope, typed string) (F
 
 // doubtNamesakes leaves the choice to the owner when a name was found under more than one email address.
 func (f *Found) doubtNamesakes() {
-	var all identity
+	all := newIdentity()
 	for _, match := range f.Matches {
 		all.learn("", match.Enquiry.Email, "")
 	}
@@ -92,11 +92,11 @@ func (s *Service) FindLike(ctx context.Context, scope tenant.Scope, id enquiry.I
 	if err != nil {
 		return Found{}, err
 	}
-	return s.widen(ctx, scope, identity{}, Found{Matches: []Match{{chosen[0], SameReference, true}}})
+	return s.widen(ctx, scope, newIdentity(), Found{Matches: []Match{{chosen[0], SameReference, true}}})
 }
 
 // widen goes one step from what was found, and no further: an agent's address must not lead to all their clients' kin.
-func (s *Service) widen(ctx context.Context, scope tenant.Scope, who identity, found Found) (Found, error) {
+func (s *Service) widen(ctx context.Context, scope tenant.Scope, who *identity, found Found) (Found, error) {
 	var known []enquiry.ID
 	sure := true
 	for _, match := range found.Matches {
@@ -139,7 +139,7 @@ func (f *Found) add(match Match) {
 // recognise returns the strongest reason in the enquiry's own details, or none.
 func (who *identity) recognise(e enquiry.Enquiry) Reason {
 	switch {
-	case slices.Contains(who.references, e.Reference()):
+	case who.reference == e.Reference():
 		return SameReference
 	case who.hasEmail(e.Email):
 		return SameEmail

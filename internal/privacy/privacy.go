@@ -51,7 +51,7 @@ func (s *Service) Erase(ctx context.Context, scope tenant.Scope, ids []enquiry.I
 		if count = len(erased); err != nil {
 			return err
 		}
-		var who identity
+		who := newIdentity()
 		for _, e := range erased {
 			who.learn(e.Name, e.Email, e.Phone)
 		}
