@@ -64,9 +64,9 @@ var intakeColumns = []column{
 var insertStatement = func() string {
 	var names, arrays []string
 	for i, c := range intakeColumns {
-		names, arrays = append(names, c.name), append(arrays, fmt.Sprintf("$%d::%s[]", i+1, c.sqlType))
+		names, arrays = append(names, c.name), append(arrays, fmt.Sprintf("unnest($%d::%s[])", i+1, c.sqlType))
 	}
-	return fmt.Sprintf(`INSERT INTO enquiries (%s) SELECT * FROM unnest(%s)
+	return fmt.Sprintf(`INSERT INTO enquiries (%s) SELECT %s
 		ON CONFLICT (hotel_id, submission_key) DO NOTHING RETURNING id`, strings.Join(names, ", "), strings.Join(arrays, ", "))
 }()
 

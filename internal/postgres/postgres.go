@@ -105,6 +105,7 @@ func (db *DB) Lane(conns, waiting int) *DB {
 	lane := newPool(db.config, conns, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, `
 			SET enable_seqscan = off;
+			SET plan_cache_mode = force_generic_plan;
 			SET jit = off;
 			SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
 		return err

@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 )
@@ -56,64 +58,38 @@ func decode(s *enquiry.Submission, header http.Header, length int64, body io.Rea
 }
 
 // parseJSON keeps the order of the members, and numbers as they were written.
-func parseJSON(s *enquiry.Submission, text []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
-	if opening, err := decoder.Token(); err != nil || opening != json.Delim('{') {
-		return malformed("JSON {…}", err)
+func parseJSON(s *enquiry.Submission, text []byte) (err error) {
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	object := gjson.ParseBytes(text)
+	// The standard library does the checking, since it bounds the depth.
+	if !json.Valid(text) || !object.IsObject() {
+		return malformed("JSON {…}", nil)
 	}
-	for decoder.More() {
-		token, err := decoder.Token()
-		name, isName := token.(string)
-		if !isName {
-			return malformed("JSON", err)
+	object.ForEach(func(key, member gjson.Result) bool {
+		name := jsonText(key)
+		if !member.IsArray() {
+			err = s.Add(name, jsonText(member))
+		} else if err = s.Add(name, ""); err == nil {
+			member.ForEach(func(_, element gjson.Result) bool {
+				err = s.Add(name, jsonText(element))
+				return err == nil
+			})
 		}
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err != nil {
-			return malformed("JSON", err)
-		}
-		if err := addJSON(s, name, value); err != nil {
-			return err
-		}
-	}
-	if _, err := decoder.Token(); err != nil {
-		return malformed("JSON", err)
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return malformed("JSON", err)
-	}
-	return nil
-}
-
-// addJSON adds a valid value, or each element of an array.
-func addJSON(s *enquiry.Submission, name string, value json.RawMessage) error {
-	if value[0] != '[' {
-		return s.Add(name, jsonText(value))
-	}
-	elements := json.NewDecoder(bytes.NewReader(value))
-	_, err := elements.Token()
-	for err == nil && elements.More() {
-		var element json.RawMessage
-		if err = elements.Decode(&element); err == nil {
-			err = s.Add(name, jsonText(element))
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return s.Add(name, "") // an empty list's name counts too
+		return err == nil
+	})
+	return err
 }
 
 // jsonText returns a valid value as a form would have sent it. Anything nested stays JSON.
-func jsonText(value json.RawMessage) (text string) {
-	switch value[0] {
-	case '"', 'n':
-		_ = json.Unmarshal(value, &text)
+func jsonText(value gjson.Result) (text string) {
+	if value.Type == gjson.String || value.Type == gjson.Null {
+		// gjson's own reading would drop an escape that follows a lone surrogate.
+		_ = json.Unmarshal([]byte(value.Raw), &text)
 		return text
-	default:
-		var compact bytes.Buffer
-		_ = json.Compact(&compact, value)
-		return compact.String()
 	}
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, []byte(value.Raw))
+	return compact.String()
 }
 
 // parseURLEncoded keeps the order of the fields, which [url.ParseQuery] would lose.
