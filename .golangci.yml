@@ -112,12 +112,13 @@ linters:
             - { pkg: github.com/hotelierkit/enquiries/internal/, desc: email views take plain values }
         foundations:
           list-mode: lax
-          files: ["**/internal/{id,civil,contact,fold,fault,tenant,i18n,postgres,queue,mailer}/**", "!$test"]
+          files: ["**/internal/{id,civil,plain,contact,fold,fault,tenant,i18n,postgres,queue,mailer}/**", "!$test"]
           allow:
             - github.com/hotelierkit/enquiries/internal/id
             - github.com/hotelierkit/enquiries/internal/civil
             - github.com/hotelierkit/enquiries/internal/contact
             - github.com/hotelierkit/enquiries/internal/fold
+            - github.com/hotelierkit/enquiries/internal/plain
             - github.com/hotelierkit/enquiries/internal/fault
             - github.com/hotelierkit/enquiries/internal/tenant
             - github.com/hotelierkit/enquiries/internal/i18n

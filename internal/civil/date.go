@@ -6,6 +6,8 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // Date is a day of the calendar. The zero Date means "none": it is NULL in SQL,
@@ -99,3 +101,8 @@ func (d *Date) Scan(src any) error {
 
 // GormDataType tells GORM that a Date is one column.
 func (Date) GormDataType() string { return "date" }
+
+// DateValue lets pgx send a date, or an array of them, without going through text.
+func (d Date) DateValue() (pgtype.Date, error) {
+	return pgtype.Date{Time: d.midnightUTC, Valid: !d.IsZero()}, nil
+}

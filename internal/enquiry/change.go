@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/plain"
+	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -35,7 +36,7 @@ type Change struct {
 
 // Apply makes one change to each of the enquiries, all or none, and returns them as they now are.
 func (s *Service) Apply(ctx context.Context, scope tenant.Scope, change Change, ids ...ID) (enquiries []Enquiry, err error) {
-	change.Note = strings.TrimSpace(Clean(change.Note))
+	change.Note = strings.TrimSpace(plain.Text(change.Note))
 	var problems fault.Fields
 	problems.Limit("note", change.Note, MaxNote)
 	if change.Status != "" && !slices.Contains(Statuses(), change.Status) {
@@ -46,7 +47,7 @@ func (s *Service) Apply(ctx context.Context, scope tenant.Scope, change Change, 
 	}
 
 	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
-		err := tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Order("id").Find(&enquiries, "id IN ?", ids).Error
+		err := postgres.Locked(tx).Order("id").Find(&enquiries, "id IN ?", ids).Error
 		if err != nil {
 			return err
 		}

@@ -3,27 +3,9 @@ package enquiry
 import (
 	"strings"
 	"unicode"
+
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
-
-// Clean makes any bytes storable text: broken UTF-8 becomes U+FFFD, line breaks
-// become LF, and control characters other than those and tabs go. PostgreSQL
-// would refuse a NUL, and with it everything else in the same batch.
-func Clean(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\v' || r == '\f' || r == '\u0085':
-			return '\n'
-		case r != '\n' && r != '\t' && unicode.IsControl(r):
-			return -1
-		}
-		return r
-	}, withLF(strings.ToValidUTF8(text, "\uFFFD")))
-}
-
-// cleanLine is [Clean] for text that belongs on one line.
-func cleanLine(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(Clean(text), "\n", " "))
-}
 
 // isBlank reports whether text shows nothing.
 func isBlank(text string) bool {
@@ -31,7 +13,4 @@ func isBlank(text string) bool {
 }
 
 // clip shortens what is only recorded, such as a page's address, and so is never refused.
-func clip(text string, longestInBytes int) string {
-	text = cleanLine(text)
-	return strings.ToValidUTF8(text[:min(len(text), longestInBytes)], "")
-}
+func clip(text string, longest int) string { return plain.Shorten(plain.Line(text), longest) }

@@ -43,8 +43,8 @@ var intakeColumns = []column{
 	columnOf("email", "text", func(e *Enquiry) string { return e.Email }),
 	columnOf("phone", "text", func(e *Enquiry) string { return e.Phone }),
 	columnOf("message", "text", func(e *Enquiry) string { return e.Message }),
-	columnOf("arrival", "date", func(e *Enquiry) pgtype.Date { return sqlDate(e.Arrival) }),
-	columnOf("departure", "date", func(e *Enquiry) pgtype.Date { return sqlDate(e.Departure) }),
+	columnOf("arrival", "date", func(e *Enquiry) civil.Date { return e.Arrival }),
+	columnOf("departure", "date", func(e *Enquiry) civil.Date { return e.Departure }),
 	columnOf("adults", "int", func(e *Enquiry) *int { return e.Adults }),
 	columnOf("children_ages", "jsonb", func(e *Enquiry) []byte { return sqlJSON(e.ChildrenAges) }),
 	columnOf("rooms", "int", func(e *Enquiry) *int { return e.Rooms }),
@@ -96,8 +96,6 @@ func insertAll(tx *gorm.DB, batch []*Enquiry) (map[ID]bool, error) {
 	}
 	return inserted, nil
 }
-
-func sqlDate(d civil.Date) pgtype.Date { return pgtype.Date{Time: d.In(time.UTC), Valid: !d.IsZero()} }
 
 func sqlJSON[T int | string | Answer](list []T) []byte {
 	if len(list) == 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/fold"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
 
 // reading turns a submission's fields into an enquiry, and never refuses or
@@ -31,10 +32,10 @@ func read(s *Submission, h hotel.Hotel, form hotel.Form) Enquiry {
 	r := reading{form: form, printer: i18n.For(e.Language), standard: map[string][]string{}}
 	r.sort(s, h.FieldMap)
 
-	e.Name = first(&r, "name", func(text string) (string, bool) { return cleanLine(text), true })
+	e.Name = first(&r, "name", func(text string) (string, bool) { return plain.Line(text), true })
 	e.Email = first(&r, "email", func(text string) (string, bool) {
 		address, _ := contact.Email(text)
-		return cmp.Or(address, cleanLine(text)), true // check refuses what is not an address
+		return cmp.Or(address, plain.Line(text)), true // check refuses what is not an address
 	})
 	e.Message = first(&r, "message", func(text string) (string, bool) { return text, true })
 	e.Phone = first(&r, "phone", readPhone)
@@ -59,10 +60,10 @@ func (s *Submission) Language(h hotel.Hotel) string {
 // sort parts the standard fields from the answers. A field under our own name comes before its aliases.
 func (r *reading) sort(s *Submission, fieldMap map[string]string) {
 	for _, field := range s.Fields {
-		name := cleanLine(field.Name)
+		name := plain.Line(field.Name)
 		var values []string
 		for _, value := range field.Values {
-			if value = Clean(value); !isBlank(value) {
+			if value = plain.Text(value); !isBlank(value) {
 				values = append(values, value)
 			}
 		}
@@ -84,12 +85,12 @@ func (r *reading) sort(s *Submission, fieldMap map[string]string) {
 func (s *Submission) Typed(h hotel.Hotel) url.Values {
 	typed := url.Values{}
 	for _, field := range s.Fields {
-		name := cleanLine(field.Name)
+		name := plain.Line(field.Name)
 		if ours := standardName(name, h.FieldMap); ours != "" {
 			name = ours
 		}
 		for _, value := range field.Values {
-			typed.Add(name, Clean(value))
+			typed.Add(name, plain.Text(value))
 		}
 	}
 	return typed
@@ -180,7 +181,7 @@ func (r *reading) ages() []int {
 
 func readPhone(text string) (string, bool) {
 	const fewestDigits, longest = 3, 100
-	phone := contact.Phone(cleanLine(text))
+	phone := contact.Phone(plain.Line(text))
 	return phone, len(contact.Digits(phone)) >= fewestDigits && len(phone) <= longest
 }
 

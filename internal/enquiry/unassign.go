@@ -2,8 +2,8 @@ package enquiry
 
 import (
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
+	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -13,7 +13,7 @@ func (s *Service) UnassignAll(tx *gorm.DB, scope tenant.Scope, user tenant.UserI
 	const batchSize = 500
 	for {
 		var taken []Enquiry
-		err := tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Order("id").Limit(batchSize).Find(&taken, "assignee_id = ?", user).Error
+		err := postgres.Locked(tx).Order("id").Limit(batchSize).Find(&taken, "assignee_id = ?", user).Error
 		if err != nil || len(taken) == 0 {
 			return err
 		}

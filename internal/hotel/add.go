@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -26,7 +27,7 @@ type Draft struct {
 // Its problems are under slug, name, alert_emails, timezone, language, country and website.
 func (d Draft) Checked() (Draft, error) {
 	var problems fault.Fields
-	d.Name = oneLine(d.Name)
+	d.Name = plain.Line(d.Name)
 	problems.Require("name", d.Name, maxName)
 
 	switch d.Slug = cmp.Or(strings.TrimSpace(d.Slug), SlugFor(d.Name)); {

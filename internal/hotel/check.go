@@ -14,6 +14,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/fold"
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
 
 const (
@@ -45,17 +46,10 @@ var listItem = regexp.MustCompile(`(?:"[^"]*"\s*|[^,;<>@\n\s][^,;<>@\n]*)?<[^<>]
 // SplitList reads a list as people type one: parted by commas, semicolons or white space.
 func SplitList(text string) []string { return listItem.FindAllString(text, -1) }
 
-// oneLine trims text and closes up its white space and control characters.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r)
-	}), " ")
-}
-
 // Each check returns its value in the stored form, or notes a problem with it.
 
 func checkZone(problems *fault.Fields, zone string) string {
-	zone = cmp.Or(strings.ReplaceAll(oneLine(zone), " ", "_"), "UTC")
+	zone = cmp.Or(strings.ReplaceAll(plain.Line(zone), " ", "_"), "UTC")
 	for _, spelling := range []string{zone, capitalised(zone), strings.ToUpper(zone)} {
 		if _, err := time.LoadLocation(spelling); err == nil && spelling != "Local" {
 			return spelling
@@ -77,7 +71,7 @@ func capitalised(zone string) string {
 }
 
 func checkLanguage(problems *fault.Fields, lang string) string {
-	lang = cmp.Or(oneLine(lang), i18n.English)
+	lang = cmp.Or(plain.Line(lang), i18n.English)
 	known := i18n.Choose(i18n.Languages(), lang)
 	if known == "" {
 		problems.Add("language", "hotel.unknown_language", "Value", lang, "Known", strings.Join(i18n.Languages(), ", "))
@@ -86,7 +80,7 @@ func checkLanguage(problems *fault.Fields, lang string) string {
 }
 
 func checkCountry(problems *fault.Fields, country string) string {
-	if country = oneLine(country); country == "" {
+	if country = plain.Line(country); country == "" {
 		return ""
 	}
 	region, err := language.ParseRegion(country)
@@ -97,7 +91,7 @@ func checkCountry(problems *fault.Fields, country string) string {
 }
 
 func checkAddress(problems *fault.Fields, field, address string) string {
-	typed := oneLine(address)
+	typed := plain.Line(address)
 	if address = typed; address == "" {
 		return ""
 	}

@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -102,6 +103,6 @@ func (s *Service) FormAsSeen(ctx context.Context, listing *Listing, version int)
 // NoteFormSeen records that the form was just loaded on a site.
 func (s *Service) NoteFormSeen(ctx context.Context, hotel tenant.HotelID, site string) error {
 	return s.lookups.StatementAcrossHotels(ctx, func(tx *gorm.DB) error {
-		return tx.Model(&Hotel{ID: hotel}).Updates(Hotel{FormSeenAt: new(s.now()), FormSeenOn: oneLine(site)}).Error
+		return tx.Model(&Hotel{ID: hotel}).Updates(Hotel{FormSeenAt: new(s.now()), FormSeenOn: plain.Line(site)}).Error
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/singleflight"
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/fault"
@@ -82,7 +81,7 @@ func (s *Service) change(ctx context.Context, scope tenant.Scope, action string,
 // change lets edit assign to the fields of the locked hotel, and stores and
 // audits the result if it differs. The lock does not hold up intake's foreign key.
 func change(tx *gorm.DB, scope tenant.Scope, action string, edit func(*gorm.DB, *Hotel) error) error {
-	before, err := Load(tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}), scope.Hotel)
+	before, err := Load(postgres.Locked(tx), scope.Hotel)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/contact"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -44,7 +45,7 @@ var colourPattern = regexp.MustCompile(`^(#[0-9a-f]{6})?$`)
 func (s *Service) SetDetails(ctx context.Context, scope tenant.Scope, d Details) error {
 	return s.change(ctx, scope, "hotel.details_changed", func(_ *gorm.DB, h *Hotel) error {
 		var problems fault.Fields
-		h.Name = oneLine(d.Name)
+		h.Name = plain.Line(d.Name)
 		problems.Require("name", h.Name, maxName)
 		h.Timezone = checkZone(&problems, d.Timezone)
 		h.Language = checkLanguage(&problems, d.Language)
@@ -65,7 +66,7 @@ func (s *Service) SetDetails(ctx context.Context, scope tenant.Scope, d Details)
 }
 
 func checkContact(problems *fault.Fields, typed Contact, country string) Contact {
-	checked := Contact{Phone: contact.Phone(oneLine(typed.Phone)), WhatsApp: contact.Phone(oneLine(typed.WhatsApp))}
+	checked := Contact{Phone: contact.Phone(plain.Line(typed.Phone)), WhatsApp: contact.Phone(plain.Line(typed.WhatsApp))}
 	var ok bool
 	if checked.Email, ok = contact.Mailbox(typed.Email); !ok {
 		problems.Add("contact_email", "fault.not_an_email", "Value", typed.Email)
@@ -92,8 +93,8 @@ func (s *Service) SetSites(ctx context.Context, scope tenant.Scope, sites []stri
 			if !slices.Contains(StandardFields(), ours) {
 				problems.Add("field_map", "fault.not_a_choice", "Value", ours)
 			}
-			problems.Require("field_map", oneLine(theirs), maxName)
-			h.FieldMap[strings.ToLower(oneLine(theirs))] = ours
+			problems.Require("field_map", plain.Line(theirs), maxName)
+			h.FieldMap[strings.ToLower(plain.Line(theirs))] = ours
 		}
 		if len(h.Sites) > maxSites {
 			problems.Add("sites", "hotel.too_many", "Max", maxSites)

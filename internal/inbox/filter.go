@@ -11,6 +11,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -63,7 +64,7 @@ func ParseFilter(query url.Values) (Filter, error) {
 	}
 	f := Filter{
 		Tab:    Tab(choice("tab", func(tab string) bool { return tab == "all" || slices.Contains(Tabs(), Tab(tab)) })),
-		Query:  strings.TrimSpace(enquiry.Clean(query.Get("q"))),
+		Query:  strings.TrimSpace(plain.Text(query.Get("q"))),
 		Missed: query.Get("missed") != "",
 		Assignee: choice("assignee", func(who string) bool {
 			user, ok := id.Parse[tenant.User](who)

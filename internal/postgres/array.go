@@ -19,3 +19,12 @@ func (a array) Build(builder clause.Builder) {
 		statement.BindVarTo(statement, statement, a.slice)
 	}
 }
+
+// Column is the [Array] of one field of every row.
+func Column[Row, Field any](rows []Row, field func(Row) Field) clause.Expression {
+	values := make([]Field, len(rows))
+	for i, row := range rows {
+		values[i] = field(row)
+	}
+	return Array(values)
+}

@@ -18,6 +18,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
 	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -64,7 +65,7 @@ func (s *Service) All(ctx context.Context, scope tenant.Scope) (texts []Text, er
 // Save replaces the text with the same id, or adds one that has none.
 func (s *Service) Save(ctx context.Context, scope tenant.Scope, text Text) error {
 	text.HotelID = scope.Hotel
-	text.Title, text.Body = strings.TrimSpace(enquiry.Clean(text.Title)), strings.TrimSpace(enquiry.Clean(text.Body))
+	text.Title, text.Body = strings.TrimSpace(plain.Text(text.Title)), strings.TrimSpace(plain.Text(text.Body))
 	var problems fault.Fields
 	problems.Require("title", text.Title, maxTitle)
 	problems.Require("body", text.Body, maxBody)

@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/i18n"
 	"github.com/hotelierkit/enquiries/internal/inbox"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/views/layout"
 	"github.com/hotelierkit/enquiries/views/ui"
@@ -164,9 +165,5 @@ func joinKnown(parts ...string) string {
 // opening is the start of a message on one line, which keeps the page small whatever was written.
 func opening(message string) string {
 	const longest = 160
-	letters := []rune(strings.Join(strings.Fields(message), " "))
-	if len(letters) <= longest {
-		return string(letters)
-	}
-	return string(letters[:longest]) + "…"
+	return plain.Shorten(plain.Line(message), longest)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	pages "github.com/hotelierkit/enquiries/views/dashboard"
@@ -94,7 +95,7 @@ func closureOf(typed url.Values) (hotel.Closure, error) {
 	if !ok && typed.Get("reopen_on") != "" {
 		problems.Add("reopen_on", "fault.not_a_date", "Value", typed.Get("reopen_on"))
 	}
-	return hotel.Closure{Note: enquiry.Clean(typed.Get("note")), ReopenOn: day}, problems.Err()
+	return hotel.Closure{Note: plain.Text(typed.Get("note")), ReopenOn: day}, problems.Err()
 }
 
 func (h Form) reopen(c *gin.Context, scope tenant.Scope) error {

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
 
 // draftOf reads the editor. It leaves out questions that are blank or marked for
@@ -68,7 +68,7 @@ func questionOf(typed url.Values, prefix string) (q hotel.Question, mismatched [
 }
 
 func linesOf(text string) (lines []string) {
-	for line := range strings.Lines(enquiry.Clean(text)) {
+	for line := range strings.Lines(plain.Text(text)) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
