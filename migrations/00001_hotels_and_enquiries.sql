@@ -129,7 +129,7 @@ CREATE TABLE enquiries (
     PRIMARY KEY (hotel_id, id),
     UNIQUE (hotel_id, submission_key)
 );
-CREATE INDEX enquiries_to_dispatch ON enquiries (id) WHERE dispatched_at IS NULL;
+CREATE INDEX enquiries_to_dispatch ON enquiries (hotel_id, id) WHERE dispatched_at IS NULL;
 CREATE INDEX enquiries_by_tab ON enquiries (hotel_id, spam, status, id);
 CREATE INDEX enquiries_booked ON enquiries (hotel_id, departure) WHERE status = 'booked';
 CREATE INDEX enquiries_assigned ON enquiries (hotel_id, assignee_id, id) WHERE assignee_id IS NOT NULL;

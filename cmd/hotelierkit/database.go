@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"time"
@@ -60,12 +59,3 @@ func (f DatabaseFlags) inHotel(ctx context.Context, slug string, fn func(*app.Ap
 
 // operator is the actor of every command.
 func operator() tenant.Actor { return tenant.Actor{Kind: tenant.Command, Role: tenant.Owner} }
-
-type migrateCommand struct{ DatabaseFlags }
-
-func (c migrateCommand) Run(ctx context.Context) error {
-	return c.withApp(ctx, func(a *app.App) error {
-		fmt.Printf("The schema is at version %d.\n", a.SchemaVersion)
-		return nil
-	})
-}

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -90,9 +91,20 @@ func (c serveCommand) serve(ctx context.Context, listener net.Listener, config a
 		if err := prepare(a); err != nil {
 			return err
 		}
+		tuneMemory()
 		config.Log.InfoContext(ctx, "listening", "address", listener.Addr().String(), "base_url", config.BaseURL)
 		return a.Serve(ctx, listener)
 	})
+}
+
+// tuneMemory trades memory for speed under load, unless the operator has chosen: the
+// live heap is small, so by default collecting it would take a fifth of intake's time.
+func tuneMemory() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(140 << 20)
+	}
+	debug.FreeOSMemory() // what start-up needed
 }
 
 func (c serveCommand) config(listening *net.TCPAddr) (app.Config, error) {

@@ -17,7 +17,7 @@ func TestEmailIsRefusedOnlyWhenItCannotBeAnAddress(t *testing.T) {
 		" Ada@Guest.example\n": "Ada@Guest.example", "mailto:o'brien+x@guest.example": "o'brien+x@guest.example",
 		"Ada <ada@guest.example>": "ada@guest.example", "\u200fada＠guest.example": "ada@guest.example",
 		"гость@пример.рф": "гость@пример.рф", "a..b.@docomo.example": "a..b.@docomo.example", `"a b"@guest.example`: `"a b"@guest.example`,
-		"": "", "ada": "", "@guest.example": "", "ada@": "", "ada@guest": "", "ada@guest..example": "", "ada@guest,example": "",
+		"a@ab--cd.example": "a@ab--cd.example", "": "", "ada": "", "@guest.example": "", "ada@": "", "ada@guest": "", "ada@guest..example": "", "ada@guest,example": "",
 		"a b@guest.example": "", "a@b@guest.example": "", "a@guest.example\r\nBcc: b@guest.example": "",
 	} {
 		got, ok := contact.Email(typed)

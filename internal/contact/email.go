@@ -76,8 +76,11 @@ func MailtoLink(address, subject, body string) string {
 	return link + "?" + strings.Join(query, "&")
 }
 
+// domains is [idna.Lookup], less its refusal of real names such as ab--cd.de.
+var domains = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.CheckHyphens(false))
+
 func asciiDomain(domain string) (string, bool) {
-	ascii, err := idna.Lookup.ToASCII(domain)
+	ascii, err := domains.ToASCII(domain)
 	ascii = strings.TrimSuffix(ascii, ".")
 	hasEmptyLabel := strings.HasPrefix(ascii, ".") || strings.HasSuffix(ascii, ".") || strings.Contains(ascii, "..")
 	return ascii, err == nil && strings.Contains(ascii, ".") && !hasEmptyLabel

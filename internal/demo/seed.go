@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"strconv"
 	"time"
 
@@ -34,6 +35,7 @@ type Seeder struct {
 
 // Seed marks the database as the demo's and fills it, unless it has hotels already.
 func (s Seeder) Seed(ctx context.Context) error {
+	ctx = context.WithoutCancel(ctx) // it takes a second, and half a demo would stay half
 	if err := s.DB.AcrossHotels(ctx, mark); err != nil {
 		return err
 	}
@@ -98,7 +100,8 @@ func (g sample) submission(today civil.Date) *enquiry.Submission {
 	} else {
 		fields["_gotcha"] = "filled in by a robot"
 	}
-	var submission enquiry.Submission
+	// Each guest has an address of their own, so that no rate limit refuses one.
+	submission := enquiry.Submission{Client: netip.AddrFrom16(uuid.New())}
 	for name, value := range fields {
 		submission.Fields = append(submission.Fields, enquiry.Field{Name: name, Values: []string{value}})
 	}

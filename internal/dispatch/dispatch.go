@@ -5,6 +5,7 @@ package dispatch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -12,14 +13,20 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
 const (
 	largestBatch = 200
+	// heaviestBatch bounds the memory that a batch takes, by the bytes of its text.
+	heaviestBatch = 2 << 20
+	// giveWay is how many times as long as it has worked a busy dispatcher leaves the machine to intake.
+	giveWay = 4
 	// sweepInterval finds what other processes stored, or left behind.
 	sweepInterval = 500 * time.Millisecond
 	// breather lets a busy intake fill the next batch.
@@ -28,10 +35,6 @@ const (
 	// quarantine is how long a row that fails on its own is passed over.
 	quarantine = time.Minute
 )
-
-// Step works on locked enquiries of many hotels, in a transaction across hotels.
-// An enquiry that is released from spam comes round again, so a step must be repeatable.
-type Step func(tx *gorm.DB, batch []enquiry.Enquiry) error
 
 // Dispatcher runs its steps on every stored enquiry. Set them before [Dispatcher.Run].
 type Dispatcher struct {
@@ -47,6 +50,8 @@ type Dispatcher struct {
 	log   *slog.Logger
 	now   func() time.Time
 	woken chan struct{}
+	// after is the hotel at which the last batch was full, or zero.
+	after tenant.HotelID
 	// failed holds when each quarantined row may be tried again.
 	failed map[enquiry.ID]time.Time
 }
@@ -69,55 +74,82 @@ func (d *Dispatcher) Wake() {
 
 // Run dispatches until ctx ends. Any number of processes may run it at once.
 func (d *Dispatcher) Run(ctx context.Context) error {
-	failing := false
-	for {
-		err := d.Drain(ctx)
+	for failing := false; ctx.Err() == nil; {
+		start := time.Now()
+		more, err := d.round(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
 			d.log.ErrorContext(ctx, "dispatch is waiting for the database", "error", err)
 		}
 		failing = err != nil
+		d.rest(ctx, more && !failing, time.Since(start))
+	}
+	return nil
+}
 
-		time.Sleep(breather)
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-d.woken:
-		case <-time.After(sweepInterval):
+// rest waits for the next round. A backlog is worked off at full speed, except while
+// enquiries keep coming: storing a guest's message comes before announcing it.
+func (d *Dispatcher) rest(ctx context.Context, more bool, worked time.Duration) {
+	pause := breather
+	switch {
+	case more && len(d.woken) == 0:
+		return
+	case more:
+		pause = min(giveWay*worked, sweepInterval)
+	}
+	time.Sleep(pause)
+	select {
+	case <-ctx.Done():
+	case <-d.woken:
+	case <-time.After(sweepInterval):
+	}
+}
+
+// Drain dispatches until nothing is waiting. It is for when [Dispatcher.Run] is not running.
+func (d *Dispatcher) Drain(ctx context.Context) error {
+	for {
+		if more, err := d.round(ctx); err != nil || !more {
+			return err
 		}
 	}
 }
 
-// Drain dispatches until nothing is waiting. Only one goroutine may call it at a time.
-func (d *Dispatcher) Drain(ctx context.Context) error {
-	for {
-		maps.DeleteFunc(d.failed, func(_ enquiry.ID, until time.Time) bool { return d.now().After(until) })
-		claimed, err := d.dispatch(ctx, "id <> ALL(?)", slices.AppendSeq([]enquiry.ID{}, maps.Keys(d.failed)))
-		if err != nil && len(claimed) > 0 && !fault.Is(err, fault.Unavailable) {
-			err = d.oneByOne(ctx, claimed)
-		}
-		if err != nil || len(claimed) < largestBatch {
-			return err
-		}
+// round dispatches one batch, and reports whether more may be waiting. After a
+// full one it goes on with the next hotel, so that one hotel's flood delays no other.
+func (d *Dispatcher) round(ctx context.Context) (more bool, err error) {
+	maps.DeleteFunc(d.failed, func(_ enquiry.ID, until time.Time) bool { return d.now().After(until) })
+	quarantined := postgres.Array(slices.AppendSeq([]enquiry.ID{}, maps.Keys(d.failed)))
+	batch, full, err := d.dispatch(ctx, gorm.Expr("hotel_id > ? AND id <> ALL(?)", d.after, quarantined))
+	if len(batch) > 0 && blamesARow(err) {
+		err = d.oneByOne(ctx, batch)
 	}
+	more, d.after = full || !d.after.IsZero(), tenant.HotelID{}
+	if full {
+		d.after = batch[len(batch)-1].HotelID
+	}
+	return more, err
+}
+
+// blamesARow tells a failure of the work, or work that takes too long, from a database that is away.
+func blamesARow(err error) bool {
+	return err != nil && (!fault.Is(err, fault.Unavailable) || errors.Is(err, context.DeadlineExceeded))
 }
 
 // oneByOne keeps a bad row from holding up the others.
-func (d *Dispatcher) oneByOne(ctx context.Context, ids []enquiry.ID) error {
-	for _, id := range ids {
-		_, err := d.dispatch(ctx, "id = ANY(?)", []enquiry.ID{id})
-		if fault.Is(err, fault.Unavailable) {
+func (d *Dispatcher) oneByOne(ctx context.Context, batch []enquiry.Enquiry) error {
+	for _, e := range batch {
+		claimed, _, err := d.dispatch(ctx, gorm.Expr("hotel_id = ? AND id = ?", e.HotelID, e.ID))
+		if len(claimed) > 0 && blamesARow(err) {
+			d.failed[e.ID] = d.now().Add(quarantine)
+			d.log.ErrorContext(ctx, "cannot dispatch an enquiry; trying again in a minute", "enquiry", e.ID, "error", err)
+		} else if err != nil {
 			return err
-		}
-		if err != nil {
-			d.failed[id] = d.now().Add(quarantine)
-			d.log.ErrorContext(ctx, "cannot dispatch an enquiry; trying again in a minute", "enquiry", id, "error", err)
 		}
 	}
 	return nil
 }
 
-// dispatch claims waiting rows whose ids meet the condition, and runs the steps on them.
-func (d *Dispatcher) dispatch(ctx context.Context, condition string, ids []enquiry.ID) (claimed []enquiry.ID, err error) {
+// dispatch claims waiting rows that meet the condition, and runs the steps on them.
+func (d *Dispatcher) dispatch(ctx context.Context, condition clause.Expr) (batch []enquiry.Enquiry, full bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
 	defer func() {
@@ -126,56 +158,33 @@ func (d *Dispatcher) dispatch(ctx context.Context, condition string, ids []enqui
 		}
 	}()
 
-	err = d.lane.AcrossHotels(ctx, func(tx *gorm.DB) error {
-		var batch []enquiry.Enquiry
-		err := tx.Raw(`SELECT * FROM enquiries WHERE dispatched_at IS NULL AND `+condition+`
-			ORDER BY id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, postgres.Array(ids), largestBatch).Scan(&batch).Error
-		for _, e := range batch {
-			claimed = append(claimed, e.ID)
-		}
-		if err != nil || len(batch) == 0 {
+	err = d.lane.AcrossHotels(ctx, func(tx *gorm.DB) (err error) {
+		if batch, full, err = claim(tx, condition); err != nil || len(batch) == 0 {
 			return err
 		}
 		return d.process(tx, batch)
 	})
-	return claimed, err
+	return batch, full, err
 }
 
-func (d *Dispatcher) process(tx *gorm.DB, batch []enquiry.Enquiry) error {
-	unjudged, judged := partition(batch, func(e enquiry.Enquiry) bool { return e.OwedAlert() && e.ReleasedAt == nil })
-	if err := run(tx, unjudged, d.Screen); err != nil {
-		return err
+// claim locks waiting rows, and reads as many as make a full batch by number or by weight.
+func claim(tx *gorm.DB, condition clause.Expr) (batch []enquiry.Enquiry, full bool, err error) {
+	var rows []struct {
+		enquiry.Enquiry
+		Weight int
 	}
-	batch = append(unjudged, judged...)
-	if err := enquiry.MarkDispatched(tx, batch, d.now()); err != nil {
-		return err
+	err = tx.Raw(`
+		SELECT * FROM (
+			SELECT *, sum(own_weight) OVER (ORDER BY hotel_id, id) AS weight
+			FROM (
+				SELECT *, octet_length(message) + coalesce(octet_length(answers::text), 0) AS own_weight
+				FROM enquiries WHERE dispatched_at IS NULL AND ?
+				ORDER BY hotel_id, id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED
+			) AS locked
+		) AS weighed
+		WHERE weight - own_weight < ? ORDER BY hotel_id, id`, condition, largestBatch, heaviestBatch).Scan(&rows).Error
+	for _, row := range rows {
+		batch, full = append(batch, row.Enquiry), row.Weight >= heaviestBatch
 	}
-	if err := run(tx, batch, d.Index...); err != nil {
-		return err
-	}
-	_, genuine := partition(batch, func(e enquiry.Enquiry) bool { return e.Spam })
-	return run(tx, genuine, d.Announce...)
-}
-
-func run(tx *gorm.DB, batch []enquiry.Enquiry, steps ...Step) error {
-	for _, step := range steps {
-		if step == nil || len(batch) == 0 {
-			continue
-		}
-		if err := step(tx, batch); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func partition(batch []enquiry.Enquiry, test func(enquiry.Enquiry) bool) (yes, no []enquiry.Enquiry) {
-	for _, e := range batch {
-		if test(e) {
-			yes = append(yes, e)
-		} else {
-			no = append(no, e)
-		}
-	}
-	return yes, no
+	return batch, full || len(batch) == largestBatch, err
 }

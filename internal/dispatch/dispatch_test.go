@@ -109,3 +109,24 @@ func TestHeldSpamIsIndexedAndAnnouncedOnlyOnceReleased(t *testing.T) {
 	assert.False(t, kit.Enquiry(lagoon, e.ID).Spam, "a person's verdict is not screened again")
 	assert.Equal(t, 1, announced.seen["Ada"])
 }
+
+func TestAFloodNeitherDelaysAnotherHotelNorFillsMemory(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	flooded, quiet := kit.Hotel("Flooded"), kit.Hotel("Quiet")
+	kit.Exec(`INSERT INTO enquiries (hotel_id, id, message)
+		SELECT ?, lpad(to_hex(n), 32, '0')::uuid, repeat('x', 250000) FROM generate_series(1, 40) n`, flooded.ID)
+	kit.Enquire(quiet)
+	var sizes []int
+	var quietAt int
+
+	require.NoError(t, dispatcher(kit, func(_ *gorm.DB, batch []enquiry.Enquiry) error {
+		if sizes = append(sizes, len(batch)); batch[0].HotelID == quiet.ID {
+			quietAt = len(sizes)
+		}
+		return nil
+	}).Drain(t.Context()))
+
+	assert.Equal(t, []int{9, 1, 9, 9, 9, 4}, sizes)
+	assert.Equal(t, 2, quietAt)
+}

@@ -15,20 +15,21 @@ import (
 )
 
 const (
-	// With two writers, one gathers a batch while the other waits for the disk.
-	writers      = 2
 	largestBatch = 256
 	longestQueue = 2048
 )
 
-// Committer lets concurrent requests share one INSERT and its commit. There is
-// no timer: a batch is whatever arrived while the last one was being written.
+// Committer lets concurrent requests share one INSERT and its commit. There is no
+// timer and no goroutine: requests take turns, and each writes all that arrived during
+// the turn before, so a lone request pays nothing for the sharing.
 type Committer struct {
-	lane    *postgres.DB
-	queue   chan *pending
-	stored  func()
-	stop    context.CancelFunc
-	writing sync.WaitGroup
+	lane   *postgres.DB
+	stored func()
+	// turn is full while a request is writing.
+	turn chan struct{}
+
+	mu    sync.Mutex
+	queue []*pending
 }
 
 // pending is an enquiry whose request waits for its commit.
@@ -38,23 +39,16 @@ type pending struct {
 	done    chan error
 }
 
-// NewCommitter starts the writers, which call stored after each commit.
+// NewCommitter returns a committer that calls stored after each commit.
 func NewCommitter(db *postgres.DB, stored func()) *Committer {
-	ctx, stop := context.WithCancel(context.Background())
-	// The one spare connection answers Ready.
-	c := &Committer{lane: db.Lane(writers+1, longestQueue), queue: make(chan *pending, longestQueue), stored: stored, stop: stop}
-	for range writers {
-		c.writing.Go(func() { c.run(ctx) })
-	}
-	return c
+	// The second connection answers Ready. The timeout keeps a row that waits for
+	// somebody's long transaction, such as a hotel's deletion, from stalling its batch.
+	lane := db.Lane(2, longestQueue, "SET lock_timeout = '1s'")
+	return &Committer{lane: lane, stored: stored, turn: make(chan struct{}, 1)}
 }
 
-// Close stops the writers. Call it once no request is left.
-func (c *Committer) Close() {
-	c.stop()
-	c.writing.Wait()
-	_ = c.lane.Close()
-}
+// Close releases the connections.
+func (c *Committer) Close() { _ = c.lane.Close() }
 
 // Ready reports whether an enquiry could be stored now, by inserting an empty batch.
 func (c *Committer) Ready(ctx context.Context) error {
@@ -68,59 +62,64 @@ func (c *Committer) Ready(ctx context.Context) error {
 // taken. After any other error e may yet be stored, and a retry finds out.
 func (c *Committer) commit(ctx context.Context, e *Enquiry) error {
 	p := &pending{ctx: ctx, enquiry: e, done: make(chan error, 1)}
-	select {
-	case c.queue <- p:
-	default:
+	if !c.enqueue(p) {
 		return postgres.Unavailable(errors.New("the queue of enquiries to commit is full"))
 	}
-	select {
-	case err := <-p.done:
-		return err
-	case <-ctx.Done():
-		return postgres.Unavailable(ctx.Err())
-	}
-}
-
-func (c *Committer) run(ctx context.Context) {
-	for {
+	for len(p.done) == 0 {
 		select {
+		case c.turn <- struct{}{}:
+			c.takeTurn(p)
+		case err := <-p.done:
+			return err
 		case <-ctx.Done():
-			return
-		case p := <-c.queue:
-			if batch := c.gather(p); len(batch) > 0 {
-				c.write(ctx, batch)
-			}
+			c.leave(p)
+			return postgres.Unavailable(ctx.Err())
 		}
 	}
+	return <-p.done
 }
 
-// gather takes what is waiting, less what has been told to retry already.
-func (c *Committer) gather(first *pending) []*pending {
-	batch := []*pending{first}
-	for more := true; more && len(batch) < largestBatch; {
-		select {
-		case p := <-c.queue:
-			batch = append(batch, p)
-		default:
-			more = false
-		}
+func (c *Committer) enqueue(p *pending) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.queue) == longestQueue {
+		return false
 	}
-	return slices.DeleteFunc(batch, func(p *pending) bool { return p.ctx.Err() != nil })
+	c.queue = append(c.queue, p)
+	return true
+}
+
+// leave takes out an enquiry whose guest is told to retry, unless it is being written.
+func (c *Committer) leave(p *pending) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.queue = slices.DeleteFunc(c.queue, func(queued *pending) bool { return queued == p })
+}
+
+// takeTurn writes the head of the queue, unless the last writer has seen to the caller's own enquiry.
+func (c *Committer) takeTurn(own *pending) {
+	defer func() { <-c.turn }()
+	if len(own.done) > 0 {
+		return
+	}
+	c.mu.Lock()
+	batch := slices.Clone(c.queue[:min(len(c.queue), largestBatch)])
+	c.queue = slices.Delete(c.queue, 0, len(batch))
+	c.mu.Unlock()
+	c.write(own.ctx, batch)
 }
 
 func (c *Committer) write(ctx context.Context, batch []*pending) {
-	// Every writer of every process locks keys in the same order, or two would deadlock.
+	// Every process locks keys in the same order, or two would deadlock.
 	slices.SortStableFunc(batch, func(a, b *pending) int {
 		return cmp.Or(
 			bytes.Compare(a.enquiry.HotelID.UUID[:], b.enquiry.HotelID.UUID[:]),
 			bytes.Compare(a.enquiry.SubmissionKey.UUID[:], b.enquiry.SubmissionKey.UUID[:]))
 	})
-	timely, cancel := context.WithTimeout(ctx, patience)
-	inserted, err := c.insert(timely, batch)
-	cancel()
+	inserted, err := c.insert(ctx, batch)
 
-	if err != nil && len(batch) > 1 && !fault.Is(err, fault.Unavailable) {
-		// One bad row must not fail its neighbours.
+	oneRowMayBeToBlame := !fault.Is(err, fault.Unavailable) || postgres.Code(err) == postgres.LockNotAvailable
+	if err != nil && len(batch) > 1 && oneRowMayBeToBlame {
 		for i := range batch {
 			c.write(ctx, batch[i:i+1])
 		}

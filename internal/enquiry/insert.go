@@ -17,11 +17,12 @@ import (
 // size share one prepared statement.
 type column struct {
 	name, sqlType string
-	values        func([]*Enquiry) any
+	one           func(*Enquiry) any
+	all           func([]*Enquiry) any
 }
 
 func columnOf[T any](name, sqlType string, get func(*Enquiry) T) column {
-	return column{name, sqlType, func(batch []*Enquiry) any {
+	return column{name, sqlType, func(e *Enquiry) any { return get(e) }, func(batch []*Enquiry) any {
 		values := make([]T, len(batch))
 		for i, e := range batch {
 			values[i] = get(e)
@@ -61,22 +62,29 @@ var intakeColumns = []column{
 	columnOf("received_at", "timestamptz", func(e *Enquiry) time.Time { return e.ReceivedAt }),
 }
 
-var insertStatement = func() string {
-	var names, arrays []string
+// A lone enquiry is the usual case, and PostgreSQL is quicker without the arrays.
+var insertOne, insertMany = insertStatement("$%d::%s"), insertStatement("unnest($%d::%s[])")
+
+func insertStatement(parameter string) string {
+	var names, values []string
 	for i, c := range intakeColumns {
-		names, arrays = append(names, c.name), append(arrays, fmt.Sprintf("unnest($%d::%s[])", i+1, c.sqlType))
+		names, values = append(names, c.name), append(values, fmt.Sprintf(parameter, i+1, c.sqlType))
 	}
 	return fmt.Sprintf(`INSERT INTO enquiries (%s) SELECT %s
-		ON CONFLICT (hotel_id, submission_key) DO NOTHING RETURNING id`, strings.Join(names, ", "), strings.Join(arrays, ", "))
-}()
+		ON CONFLICT (hotel_id, submission_key) DO NOTHING RETURNING id`, strings.Join(names, ", "), strings.Join(values, ", "))
+}
 
 // insertAll stores the batch in one statement, and returns the ids of those whose key was free.
 func insertAll(tx *gorm.DB, batch []*Enquiry) (map[ID]bool, error) {
-	arrays := make([]any, len(intakeColumns))
+	statement, values := insertMany, make([]any, len(intakeColumns))
 	for i, c := range intakeColumns {
-		arrays[i] = c.values(batch)
+		if len(batch) == 1 {
+			statement, values[i] = insertOne, c.one(batch[0])
+		} else {
+			values[i] = c.all(batch)
+		}
 	}
-	rows, err := tx.Statement.ConnPool.QueryContext(tx.Statement.Context, insertStatement, arrays...)
+	rows, err := tx.Statement.ConnPool.QueryContext(tx.Statement.Context, statement, values...)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -141,14 +142,14 @@ func (in *Intake) store(ctx context.Context, result *Result, listing *hotel.List
 	if err := e.check(form); err != nil {
 		return err
 	}
-	giveBack, ok := in.limiter.take(e.HotelID, s.Client, now)
-	if !ok {
+	sender := clientOf(e.HotelID, s.Client)
+	if !in.limiter.take(sender, now) {
 		return fault.New(fault.RateLimited, "intake.rate_limited")
 	}
 
 	e.ID = id.New[Enquiry]()
 	if err := in.committer.commit(ctx, &e); err != nil {
-		giveBack()
+		in.limiter.giveBack(sender, now)
 		return err
 	}
 	result.Enquiry = e
@@ -172,7 +173,7 @@ func (e *Enquiry) noteCircumstances(s *Submission, form hotel.Form, now time.Tim
 	files := s.Files
 	for _, field := range s.Fields {
 		if strings.EqualFold(field.Name, "_files") {
-			files = append(files[:len(files):len(files)], field.Values...)
+			files = append(slices.Clip(files), field.Values...)
 		}
 	}
 	for _, name := range files[:min(len(files), mostFiles)] {

@@ -2,53 +2,69 @@ package enquiry
 
 import (
 	"net/netip"
+	"sync"
 	"time"
-
-	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/time/rate"
 
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
-// rememberedClients bounds the limiter's memory at about 15 MB. A client that is
-// forgotten starts afresh, which errs on the side of taking an enquiry.
-const rememberedClients = 50_000
+// generation bounds the limiter's memory at a few megabytes. A client is forgotten
+// after one or two generations of others and starts afresh, which errs on the side of taking an enquiry.
+const generation = 25_000
 
-// limiter counts new enquiries per client and hotel, in this process.
+// limiter counts new enquiries per client and hotel, in this process. For each it
+// keeps one number: the time by which all that it has sent will have been earned.
+// With no pointers in them, the maps cost the garbage collector nothing.
 type limiter struct {
 	perMinute int
-	buckets   *lru.Cache[client, *rate.Limiter]
+
+	mu            sync.Mutex
+	recent, older map[client]int64
 }
 
 type client struct {
 	hotel   tenant.HotelID
-	network netip.Addr
+	network [16]byte
 }
 
 func newLimiter(perMinute int) *limiter {
-	buckets, _ := lru.New[client, *rate.Limiter](rememberedClients) // fails only for a size below 1
-	return &limiter{perMinute: perMinute, buckets: buckets}
+	return &limiter{perMinute: perMinute, recent: map[client]int64{}}
 }
 
-// take uses up one enquiry of the client's quota. Call giveBack when none was stored after all.
-func (l *limiter) take(hotel tenant.HotelID, address netip.Addr, now time.Time) (giveBack func(), ok bool) {
+func clientOf(hotel tenant.HotelID, address netip.Addr) client {
+	c := client{hotel, address.As16()}
+	if address.Unmap().Is6() {
+		clear(c.network[8:]) // one household or phone has a whole /64 to choose from
+	}
+	return c
+}
+
+// take uses up one enquiry of the client's quota, if one is left.
+func (l *limiter) take(c client, now time.Time) bool { return l.spend(c, now, 1) }
+
+// giveBack undoes take when no enquiry was stored after all.
+func (l *limiter) giveBack(c client, now time.Time) { l.spend(c, now, -1) }
+
+func (l *limiter) spend(c client, now time.Time, enquiries int64) bool {
+	const burst = 2 * time.Minute
 	if l.perMinute == 0 {
-		return func() {}, true
+		return true
 	}
-	if address = address.Unmap(); address.Is6() {
-		// One household or phone has a whole /64 to choose from.
-		network, _ := address.Prefix(64)
-		address = network.Addr()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	earnedBy, known := l.recent[c]
+	if !known {
+		earnedBy = l.older[c]
 	}
-	key := client{hotel, address}
-	bucket, found := l.buckets.Get(key)
-	if !found {
-		bucket = rate.NewLimiter(rate.Every(l.interval()), 2*l.perMinute)
-		if other, raced, _ := l.buckets.PeekOrAdd(key, bucket); raced {
-			bucket = other
-		}
+	earnedBy = max(earnedBy, now.UnixNano()) + enquiries*int64(l.interval())
+	if enquiries > 0 && earnedBy > now.Add(burst).UnixNano() {
+		return false
 	}
-	return func() { bucket.AllowN(now, -1) }, bucket.AllowN(now, 1)
+	if len(l.recent) >= generation {
+		l.recent, l.older = map[client]int64{}, l.recent
+	}
+	l.recent[c] = earnedBy
+	return true
 }
 
 // interval is the time in which one more enquiry is earned.

@@ -29,7 +29,7 @@ type reading struct {
 // read returns the guest's part of an enquiry.
 func read(s *Submission, h hotel.Hotel, form hotel.Form) Enquiry {
 	e := Enquiry{Language: s.Language(h)}
-	r := reading{form: form, printer: i18n.For(e.Language), standard: map[string][]string{}}
+	r := reading{form: form, printer: i18n.For(e.Language), standard: make(map[string][]string, len(s.Fields))}
 	r.sort(s, h.FieldMap)
 
 	e.Name = first(&r, "name", func(text string) (string, bool) { return plain.Line(text), true })
@@ -92,6 +92,9 @@ func (s *Submission) Typed(h hotel.Hotel) url.Values {
 		for _, value := range field.Values {
 			typed.Add(name, plain.Text(value))
 		}
+	}
+	for _, file := range s.Files {
+		typed.Add("_files", plain.Line(file)) // so that the next Send still says that it was left out
 	}
 	return typed
 }

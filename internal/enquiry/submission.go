@@ -15,6 +15,8 @@ import (
 const (
 	MaxFields = 100
 	MaxText   = 256 << 10
+	// maxValues keeps a list of single letters from taking many times its size in memory.
+	maxValues = 10_000
 )
 
 // Field is a name with its values, exactly as they were sent.
@@ -37,7 +39,7 @@ type Submission struct {
 	// PlainForm marks a browser's own form post.
 	PlainForm bool
 
-	size int
+	size, values int
 }
 
 // Add appends a value. An empty one is dropped, though its name counts. Past a
@@ -67,7 +69,8 @@ func (s *Submission) AddFile(field, filename string) error {
 }
 
 func (s *Submission) count(text string) error {
-	if s.size += len(text); s.size > MaxText {
+	s.size, s.values = s.size+len(text), s.values+min(len(text), 1)
+	if s.size > MaxText || s.values > maxValues {
 		return TooMuchText()
 	}
 	return nil

@@ -4,9 +4,11 @@ import (
 	"maps"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 	"pgregory.net/rapid"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
@@ -92,4 +94,26 @@ func TestOnlyAChangedFormIsANewVersion(t *testing.T) {
 	assert.Equal(t, 2, form.Version)
 	assert.Equal(t, []hotel.Question{question("q_pets_2", "Pets?"), question("q_pets", "Renamed"), question("q_question", "Питомцы")}, form.Questions)
 	assert.Equal(t, 1, kit.Count("audit_log WHERE action = 'form.published'"))
+}
+
+func TestAListingOutlastsLookUpsThatFail(t *testing.T) {
+	t.Parallel()
+	db := testkit.Database(t)
+	lookups := db.Lane(1, 0)
+	defer lookups.Close()
+	ctx, hotels := t.Context(), hotel.NewService(db, lookups, time.Now)
+	_, err := hotels.Add(ctx, tenant.Actor{}, hotel.Draft{Name: "Lagoon", AlertEmails: []string{"desk@lagoon.example"}})
+	require.NoError(t, err)
+	first, err := hotels.Listing(ctx, "lagoon")
+	require.NoError(t, err)
+
+	// This holds the look-ups' one place until the listing is due for a refresh.
+	require.NoError(t, lookups.AcrossHotels(ctx, func(tx *gorm.DB) error {
+		require.NoError(t, tx.Exec("SELECT pg_sleep(1)").Error)
+		_, err := hotels.FreshListing(ctx, "lagoon")
+		assert.True(t, fault.Is(err, fault.Unavailable))
+		later, err := hotels.Listing(ctx, "lagoon")
+		assert.Same(t, first, later)
+		return err
+	}))
 }

@@ -15,6 +15,9 @@ import (
 const (
 	// listingLife is how long another process's change can go unseen.
 	listingLife = time.Second
+	// graceLife is how long a listing serves when it cannot be refreshed. A flood of
+	// junk can fill the look-ups' pool, and must not stop enquiries that need none of it.
+	graceLife   = time.Minute
 	loadTimeout = 3 * time.Second
 )
 
@@ -27,10 +30,12 @@ type Listing struct {
 	loadedAt time.Time
 }
 
-// Listing returns the hotel with this slug as it was at most a second ago.
+// Listing returns the hotel with this slug as it was at most a second ago, or a
+// minute when the database is too busy to say.
 // Unknown slugs are not remembered, so the cache is no larger than the table.
 func (s *Service) Listing(ctx context.Context, slug string) (*Listing, error) {
-	if cached := s.cached(slug); cached != nil && time.Since(cached.loadedAt) < listingLife {
+	cached := s.cached(slug)
+	if cached != nil && time.Since(cached.loadedAt) < listingLife {
 		return cached, nil
 	}
 	loaded := s.loading.DoChan(slug, func() (any, error) {
@@ -41,6 +46,9 @@ func (s *Service) Listing(ctx context.Context, slug string) (*Listing, error) {
 	})
 	select {
 	case result := <-loaded:
+		if fault.Is(result.Err, fault.Unavailable) && cached != nil && time.Since(cached.loadedAt) < graceLife {
+			return cached, nil
+		}
 		listing, _ := result.Val.(*Listing)
 		return listing, result.Err
 	case <-ctx.Done():

@@ -123,6 +123,9 @@ func Choose(offered []string, wishes ...string) string {
 		if slices.Contains(offered, wish) {
 			return wish
 		}
+		if wish == "" {
+			continue
+		}
 		tags, _, _ := language.ParseAcceptLanguage(strings.ReplaceAll(wish, "_", "-"))
 		for _, tag := range tags {
 			if base, _, _ := tag.Raw(); slices.Contains(offered, base.String()) {

@@ -30,10 +30,13 @@ func catchUp(tx *gorm.DB) error {
 	const most = 500
 	var waiting []enquiry.Enquiry
 	err := tx.Raw(`
-		SELECT * FROM enquiries e
-		WHERE dispatched_at IS NULL
-			AND NOT EXISTS (SELECT FROM enquiry_search s WHERE (s.hotel_id, s.enquiry_id) = (e.hotel_id, e.id))
-		ORDER BY id DESC LIMIT ? FOR NO KEY UPDATE`, most).Scan(&waiting).Error
+		SELECT * FROM enquiries
+		WHERE dispatched_at IS NULL AND (hotel_id, id) IN (
+			SELECT hotel_id, id FROM enquiries e
+			WHERE dispatched_at IS NULL
+				AND NOT EXISTS (SELECT FROM enquiry_search s WHERE (s.hotel_id, s.enquiry_id) = (e.hotel_id, e.id))
+			ORDER BY id DESC LIMIT ?)
+		ORDER BY id FOR NO KEY UPDATE`, most).Scan(&waiting).Error
 	if err != nil || len(waiting) == 0 {
 		return err
 	}

@@ -19,7 +19,9 @@ import (
 const (
 	UniqueViolation     = "23505"
 	ForeignKeyViolation = "23503"
+	LockNotAvailable    = "55P03"
 
+	deadlockDetected      = "40P01"
 	duplicateObject       = "42710"
 	insufficientPrivilege = "42501"
 	readOnlyTransaction   = "25006"
@@ -56,9 +58,9 @@ func isOutage(err error) bool {
 		return true
 	}
 	if code := Code(err); code != "" {
-		// Connection trouble, exhausted resources, a shutdown, or a standby after a failover.
+		// Connection trouble, exhausted resources, a shutdown, a standby after a failover, or a fight over a lock.
 		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") ||
-			strings.HasPrefix(code, "57") || code == readOnlyTransaction
+			strings.HasPrefix(code, "57") || code == readOnlyTransaction || code == LockNotAvailable || code == deadlockDetected
 	}
 	if _, ok := errors.AsType[net.Error](err); ok {
 		return true

@@ -100,14 +100,16 @@ func forgetOldPlans(ctx context.Context, conn *pgx.Conn) error {
 // for it, the next fails at once as unavailable. The caller closes it.
 //
 // Its work is all by key, so sequential scans are off, however small a table
-// looks. Its commits are durable even where the server's default is not.
-func (db *DB) Lane(conns, waiting int) *DB {
+// looks, and a statement is planned once for all its parameters. Its commits are
+// durable even where the server's default is not. Any settings are further SET statements.
+func (db *DB) Lane(conns, waiting int, settings ...string) *DB {
 	lane := newPool(db.config, conns, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
 		_, err := conn.Exec(ctx, `
 			SET enable_seqscan = off;
 			SET plan_cache_mode = force_generic_plan;
 			SET jit = off;
-			SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
+			SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+			`+strings.Join(settings, ";"))
 		return err
 	}))
 	lane.role = db.role

@@ -39,7 +39,8 @@ func decode(s *enquiry.Submission, header http.Header, length int64, body io.Rea
 	case urlEncoded:
 		parse = parseURLEncoded
 	case multipartForm:
-		if length > maxUpload {
+		// A browser's own post is read up to the limit, to give the guest back what was typed.
+		if length > maxUpload && !s.PlainForm {
 			return uploadTooLarge()
 		}
 		return readMultipart(s, multipart.NewReader(&bounded{body, maxUpload, uploadTooLarge}, params["boundary"]))
@@ -82,14 +83,19 @@ func parseJSON(s *enquiry.Submission, text []byte) (err error) {
 
 // jsonText returns a valid value as a form would have sent it. Anything nested stays JSON.
 func jsonText(value gjson.Result) (text string) {
-	if value.Type == gjson.String || value.Type == gjson.Null {
-		// gjson's own reading would drop an escape that follows a lone surrogate.
+	switch {
+	case value.Type == gjson.JSON:
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, []byte(value.Raw))
+		return compact.String()
+	case value.Type == gjson.Number:
+		return value.Raw
+	case strings.Contains(value.Raw, `\u`): // gjson would drop an escape that follows a lone surrogate
 		_ = json.Unmarshal([]byte(value.Raw), &text)
 		return text
+	default:
+		return value.String()
 	}
-	var compact bytes.Buffer
-	_ = json.Compact(&compact, []byte(value.Raw))
-	return compact.String()
 }
 
 // parseURLEncoded keeps the order of the fields, which [url.ParseQuery] would lose.

@@ -81,9 +81,9 @@ func TestBytesThatPostgreSQLRefusesAreCleanedEverywhere(t *testing.T) {
 	kit := testkit.New(t, testkit.NoWorkers)
 	lagoon := kit.Hotel("Lagoon")
 
-	e := kit.Enquiry(lagoon, kit.Post(lagoon.Slug, "application/json", []byte(`{"name":"A\u0000da \ud83d","email":"a\u0000@b.example",
+	e := kit.Enquiry(lagoon, kit.Post(lagoon.Slug, "application/json", []byte(`{"name":"A\u0000da \ud83d\u00e9","email":"a\u0000@b.example",
 		"message":"two\u0000 rooms","x\u0000\udc00":"\u0000y","_page":"\u0000p","_files":"\u0000f"}`), "Origin", "https://\xff.example").ID)
-	assert.Equal(t, []string{"Ada \uFFFD", "a@b.example", "two rooms", "p"}, []string{e.Name, e.Email, e.Message, e.Page})
+	assert.Equal(t, []string{"Ada \uFFFDé", "a@b.example", "two rooms", "p"}, []string{e.Name, e.Email, e.Message, e.Page})
 	assert.Equal(t, []enquiry.Answer{answer("x\uFFFD", "x\uFFFD", "y")}, e.Answers)
 
 	for _, field := range append(hotel.StandardFields(), "_page", "_subject", "_files", "_next", "_form", "odd\xed\xa0\xbd") {
@@ -164,12 +164,12 @@ func TestAFileIsLeftOutAndBothSidesAreTold(t *testing.T) {
 	withFile := func(size int, headers ...string) testkit.Answer {
 		var body bytes.Buffer
 		parts := multipart.NewWriter(&body)
-		file, _ := parts.CreateFormFile("attachment", "passport.pdf")
-		_, _ = file.Write(make([]byte, size))
-		_, _ = parts.CreateFormFile("unused", "")
 		for fields := valid(); len(fields) > 0; fields = fields[2:] {
 			_ = parts.WriteField(fields[0], fields[1])
 		}
+		_, _ = parts.CreateFormFile("unused", "")
+		file, _ := parts.CreateFormFile("attachment", "passport.pdf")
+		_, _ = file.Write(make([]byte, size))
 		_ = parts.Close()
 		return kit.Post(lagoon.Slug, parts.FormDataContentType(), body.Bytes(), headers...)
 	}
@@ -179,6 +179,11 @@ func TestAFileIsLeftOutAndBothSidesAreTold(t *testing.T) {
 	assert.Equal(t, []string{"passport.pdf"}, kit.Enquiry(lagoon, sent.ID).FilesLeftOut)
 	assert.Equal(t, sent.Body, valid().send(kit, lagoon.Slug, "application/json", "Idempotency-Key", "k").Body, "files are no part of the fingerprint")
 	assert.Contains(t, withFile(1, "Accept", "text/html").Header.Get("Location"), "files=1")
+
+	refused := withFile(10<<20, "Accept", "text/html")
+	assert.Equal(t, http.StatusRequestEntityTooLarge, refused.Status)
+	assert.Contains(t, refused.Body, "with a view?", "a plain form gets its text back")
+	assert.Contains(t, refused.Body, `name="_files" value="passport.pdf"`)
 }
 
 func TestAnEnquiryIsReadWithTheFormThatItsGuestSaw(t *testing.T) {

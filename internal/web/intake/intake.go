@@ -68,8 +68,10 @@ func (h *Handler) submit(c *gin.Context) error {
 }
 
 func submissionOf(c *gin.Context) *enquiry.Submission {
+	const usualFields = 16
 	encoding := strings.ToLower(c.ContentType())
 	return &enquiry.Submission{
+		Fields:         make([]enquiry.Field, 0, usualFields),
 		HeaderKey:      c.GetHeader("Idempotency-Key"),
 		Origin:         c.GetHeader("Origin"),
 		Referer:        c.GetHeader("Referer"),

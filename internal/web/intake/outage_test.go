@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/testkit"
 )
 
@@ -29,7 +30,9 @@ func TestWhileTheDatabaseIsAwayGuestsAreToldToRetry(t *testing.T) {
 		assert.Equal(t, []any{503, "retry", "unavailable"}, []any{sent.Status, sent.Outcome, sent.Code})
 		assert.NotEmpty(t, sent.Header.Get("Retry-After"))
 	}
-	assert.Contains(t, valid().post(kit, lagoon.Slug).Body, "with a view?", "a plain form gets its text back")
+	page := valid().post(kit, lagoon.Slug).Body
+	assert.Contains(t, page, "with a view?", "a plain form gets its text back")
+	assert.Contains(t, page, `name="submission_key"`, "and the key under which it may have been stored")
 	assert.Equal(t, http.StatusServiceUnavailable, kit.Stranger().Get("/readyz").Status)
 	assert.Equal(t, http.StatusOK, kit.Stranger().Get("/healthz").Status)
 
@@ -50,6 +53,21 @@ func TestADatabaseThatHangsGetsAnAnswerAndTheRetryOneRow(t *testing.T) {
 
 	kit.Eventually("the retry is received", func() bool { return kit.Submit(lagoon, fields).Status == http.StatusCreated })
 	assert.Equal(t, 1, kit.Count("enquiries"))
+}
+
+func TestARowThatWaitsForALockDoesNotStallOtherHotels(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	hotels := []hotel.Hotel{kit.Hotel("Being Deleted"), kit.Hotel("Lagoon")}
+
+	require.NoError(t, kit.App.DB.AcrossHotels(t.Context(), func(tx *gorm.DB) error {
+		err := tx.Delete(&hotels[0]).Error
+		answers := testkit.AtOnce(10, func(i int) testkit.Answer { return kit.Submit(hotels[min(i, 1)], testkit.Submission()) })
+		assert.Equal(t, "unavailable", answers[0].Code)
+		return err
+	}))
+
+	assert.Equal(t, 9, kit.Count("enquiries"))
 }
 
 func TestARowThatCannotBeStoredFailsAlone(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	"github.com/hotelierkit/enquiries/internal/web/guest"
 )
@@ -27,5 +28,13 @@ func thanksAddress(s *enquiry.Submission, result enquiry.Result) string {
 
 // showAgain answers a browser's own form post with the form, its errors and all that was typed.
 func showAgain(c *gin.Context, s *enquiry.Submission, result enquiry.Result, problem edge.Problem) error {
-	return guest.ShowAgain(c, problem.Status, result.Hotel, result.Form, s.Language(result.Hotel), s.Typed(result.Hotel), problem.Errors)
+	typed := s.Typed(result.Hotel)
+	switch key := result.Enquiry.SubmissionKey; {
+	case problem.Outcome == "retry" && key.Valid:
+		// It may be stored after all, and our form would not send it back in the same words.
+		typed.Set("submission_key", key.UUID.String())
+	case problem.Code == fault.KeyReused:
+		typed.Del("submission_key") // the guest has been told, so another Send asks for a new enquiry
+	}
+	return guest.ShowAgain(c, problem.Status, result.Hotel, result.Form, s.Language(result.Hotel), typed, problem.Errors)
 }

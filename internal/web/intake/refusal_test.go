@@ -54,6 +54,7 @@ func TestRefusalsAreProblemsThatNameTheirCause(t *testing.T) {
 		"XML":             {"lagoon", "text/xml", `<a/>`, 415, "unsupported"},
 		"no type":         {"lagoon", "", `{}`, 415, "unsupported"},
 		"101 names":       {"lagoon", asForm, manyFields.String(), 413, "too_large"},
+		"too many values": {"lagoon", asForm, strings.Repeat("a=1&", 10_001), 413, "too_large"},
 		"too much text":   {"lagoon", asForm, "a=" + strings.Repeat("x", 256<<10), 413, "too_large"},
 	} {
 		refused := kit.Post(c.slug, c.contentType, []byte(c.body))

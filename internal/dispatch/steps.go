@@ -1,0 +1,50 @@
+package dispatch
+
+import (
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+)
+
+// Step works on locked enquiries of many hotels, in a transaction across hotels.
+// An enquiry that is released from spam comes round again, so a step must be repeatable.
+type Step func(tx *gorm.DB, batch []enquiry.Enquiry) error
+
+func (d *Dispatcher) process(tx *gorm.DB, batch []enquiry.Enquiry) error {
+	unjudged, judged := partition(batch, func(e enquiry.Enquiry) bool { return e.OwedAlert() && e.ReleasedAt == nil })
+	if err := run(tx, unjudged, d.Screen); err != nil {
+		return err
+	}
+	batch = append(unjudged, judged...)
+	if err := enquiry.MarkDispatched(tx, batch, d.now()); err != nil {
+		return err
+	}
+	if err := run(tx, batch, d.Index...); err != nil {
+		return err
+	}
+	_, genuine := partition(batch, func(e enquiry.Enquiry) bool { return e.Spam })
+	return run(tx, genuine, d.Announce...)
+}
+
+func run(tx *gorm.DB, batch []enquiry.Enquiry, steps ...Step) error {
+	for _, step := range steps {
+		if step == nil || len(batch) == 0 {
+			continue
+		}
+		if err := step(tx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func partition(batch []enquiry.Enquiry, test func(enquiry.Enquiry) bool) (yes, no []enquiry.Enquiry) {
+	for _, e := range batch {
+		if test(e) {
+			yes = append(yes, e)
+		} else {
+			no = append(no, e)
+		}
+	}
+	return yes, no
+}
