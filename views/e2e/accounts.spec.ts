@@ -1,15 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { Page } from "@playwright/test";
-import { expect, expectAccessible, signIn, test } from "./support";
-
-/** The page is accessible in light and dark, and nothing sticks out sideways. */
-async function expectWellMade(page: Page): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expectAccessible(page);
-  }
-  expect(await page.evaluate("document.documentElement.scrollWidth - innerWidth")).toBeLessThanOrEqual(0);
-}
+import { expect, expectWellMade, signIn, test } from "./support";
 
 /** What an authenticator app would show (RFC 6238), this many steps from now. */
 function appCode(secret: string, stepsAhead = 0): string {

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, signIn, test } from "./support";
+import { expect, expectAccessible, expectToFit, signIn, test } from "./support";
 
 test.use({ viewport: { width: 360, height: 740 } });
 
@@ -12,7 +12,7 @@ test("an owner makes a key on a phone, and it reads the hotel's enquiries", asyn
   const headers = { Authorization: `Bearer ${await page.getByText(/^hk_/).innerText()}` };
   const address = await page.getByText(/\/api\/hotels\//).innerText();
   await expect.poll(async () => (await fetch(address, { headers })).text()).toContain(id);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await expectToFit(page);
   await expectAccessible(page);
 });
 
@@ -27,6 +27,6 @@ test("an owner adds a webhook, and is told why its test failed", async ({ page, 
   await page.getByRole("button", { name: "Send a test" }).click();
   await expect(page.getByRole("alert")).toContainText("private network");
   await expect(page.getByText(/^whsec_/)).toBeHidden();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await expectToFit(page);
   await expectAccessible(page);
 });

@@ -1,7 +1,7 @@
 // The figures, the arrivals, the export and a guest's erasure, as an owner with a phone meets them.
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { expect, expectAccessible, type Hotel, type Server, signIn, test } from "./support";
+import { expect, expectAccessible, expectToFit, type Hotel, type Server, signIn, test } from "./support";
 
 test.use({ viewport: { width: 360, height: 740 } });
 
@@ -35,10 +35,6 @@ function clashingLabels(page: Page): Promise<(string | null)[]> {
         .map(({ text }) => text.textContent);
     }),
   );
-}
-
-async function expectToFit(page: Page): Promise<void> {
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
 }
 
 test("the charts can be read on a phone, and each has its table", async ({ page, server, hotel, owner }) => {

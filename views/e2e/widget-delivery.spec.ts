@@ -246,7 +246,7 @@ test("only the guest's click turns an edit into a second enquiry", async ({
   await expect.poll(stored).toEqual(["For two"]);
   const other = await guest.newTab(contactPage);
   await other.bar.getByRole("button", { name: "Discard" }).click();
-  await expect(guest.status).toContainText("Sending was cancelled.");
+  await expect(guest.status).toContainText("Your enquiry may have already arrived.");
 
   gateway.fault = "pass";
   await guest.send("For three");

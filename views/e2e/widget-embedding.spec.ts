@@ -1,4 +1,4 @@
-import { expect, expectAccessible } from "./support";
+import { expect, expectAccessible, expectToFit } from "./support";
 import { closeForm, publish, snippet, test } from "./support/guest";
 
 const thanks = "your enquiry has been received";
@@ -39,7 +39,7 @@ test("every kind of field works by keyboard at 320 px, and slips are caught offl
   await page.goto(contactPage);
   await guest.expectState("editing");
   await expectAccessible(page);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  await expectToFit(page);
 
   await guest.field("arrival").fill("2027-09-24");
   await guest.field("departure").fill("2027-09-20");

@@ -1,4 +1,6 @@
 // The inbox: "select all", and word of new enquiries. The list itself never moves under the reader's finger.
+import { onReturn } from "../widget/page";
+import { isOurs } from "./shared/ours";
 
 const askEveryMs = 20_000;
 
@@ -12,10 +14,11 @@ function watchArrivals(region: HTMLElement, address: string): void {
   let shown = "";
 
   async function ask(): Promise<void> {
-    // An expired sign-in redirects, and that page is no notice.
+    // An expired sign-in redirects, and a captive portal answers with a page of its own. Neither is a notice.
     const response = await fetch(address, { redirect: "error" });
+    if (!isOurs(response)) return;
     const notice = await response.text();
-    if (!response.ok || notice === shown) return;
+    if (notice === shown) return;
     region.innerHTML = shown = notice;
     const count = region.querySelector<HTMLElement>("[data-count]")?.dataset.count;
     document.title = count ? `(${count}) ${title}` : title;
@@ -24,10 +27,8 @@ function watchArrivals(region: HTMLElement, address: string): void {
   // On bad Wi-Fi a question goes unanswered, and the next one will do.
   const askQuietly = () => void ask().catch(() => {});
   setInterval(askQuietly, askEveryMs);
-  document.addEventListener("visibilitychange", () => document.hidden || askQuietly());
+  onReturn(askQuietly);
 }
 
 const region = document.querySelector<HTMLElement>("[data-arrived]");
 if (region?.dataset.arrived) watchArrivals(region, region.dataset.arrived);
-
-export {};

@@ -24,11 +24,12 @@ export function showInBar(sending: Sending): boolean {
   return isNew;
 }
 
-/** Takes an enquiry out of the bar. Its sending carries on. */
-export function dropFromBar(sending: Sending): void {
+/** Takes an enquiry out of the bar, and reports whether it was there. Its sending carries on. */
+export function dropFromBar(sending: Sending): boolean {
   cards.get(sending)?.();
-  cards.delete(sending);
+  const wasThere = cards.delete(sending);
   if (!cards.size) bar.remove();
+  return wasThere;
 }
 
 function addCard(sending: Sending): () => void {

@@ -4,7 +4,7 @@ import type { Delivery } from "./outbox/delivery";
 import { type Entry, newKey, referenceOf } from "./outbox/entry";
 import { Outbox } from "./outbox/outbox";
 import { post } from "./outbox/post";
-import { day } from "./outbox/schedule";
+import { day, persistent } from "./outbox/schedule";
 
 /** Every value of every field, by the name that the API knows. */
 export type Values = Record<string, string[]>;
@@ -47,20 +47,27 @@ export const outbox = new Outbox<Enquiry>({
  * that refilled the form, is tried again rather than made into a second enquiry.
  */
 export function submit(draft: Draft, source?: Element, key = newKey()): Sending {
-  const contentOf = ({ api, hotel, fields }: Draft) => JSON.stringify([api, hotel, fields]);
   const twin = [...outbox.pending.values()].find(({ entry }) => contentOf(entry) === contentOf(draft));
-  if (twin && twin.state !== "sending") twin.retry();
+  if (twin) {
+    twin.schedule = persistent;
+    if (twin.state !== "sending") twin.retry();
+  }
 
   const sending = twin ?? outbox.send({ ...draft, key, pressedAt: Date.now(), page: location.href.replace(/#.*/, "") });
   if (source) sources.set(sending, source);
   return sending;
 }
 
-/** The state in the words that sites see. */
+/** What the server's fingerprint counts. The rest, such as _token, may differ with each load of the page. */
+function contentOf({ api, hotel, fields }: Draft): string {
+  const counted = Object.entries(fields).filter(([name]) => !/^(_(?!replyto$|subject$)|submission_key$)/i.test(name));
+  return JSON.stringify([api, hotel, counted.sort()]);
+}
+
+/** The state in the words that sites see. A discarded enquiry may have arrived, so it is never "refused". */
 export function publicState({ state }: Sending): HotelierKit.State {
   if (state === "received") return "delivered";
-  if (state === "discarded") return "refused";
-  return state === "held" ? "paused" : state;
+  return state === "held" || state === "discarded" ? "paused" : state;
 }
 
 /** The server's reason, when it has refused. */

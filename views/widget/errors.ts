@@ -16,10 +16,15 @@ export function check(form: HTMLFormElement, values: Values): Errors {
     const message =
       ((validity.badInput || (type === "email" && value && !/.[@＠]./.test(value))) && dataset.hkInvalid) ||
       (!value && !values[dataset.hkOr ?? ""] && dataset.hkMissing) ||
-      (value && value < (values.arrival?.[0] ?? "") && dataset.hkEarly);
+      (isBefore(value, values.arrival?.[0]) && dataset.hkEarly);
     if (message) errors[name] = [message];
   }
   return errors;
+}
+
+/** Only YYYY-MM-DD sorts as text. Any other spelling is for the server to judge. */
+function isBefore(one = "", other = ""): boolean {
+  return one < other && [one, other].every((date) => /^\d{4}-\d\d-\d\d$/.test(date));
 }
 
 let notes = 0;

@@ -26,6 +26,7 @@ declare namespace HotelierKit {
   }
 
   interface Result {
+    /** "paused" is not confirmed, also after the guest has discarded it: it may have arrived. */
     outcome: "received" | "refused" | "paused";
     reference: string;
     /** A refusal's messages by field name. Those about no field are under "form". */

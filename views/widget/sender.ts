@@ -5,7 +5,7 @@ import { type Control, lock, read, transcribe } from "./fields";
 import type { Address } from "./hotel";
 import { type Notice, noticeOf } from "./notice";
 import { referenceOf } from "./outbox/entry";
-import { brief } from "./outbox/schedule";
+import { brief, persistent } from "./outbox/schedule";
 import type { Panel } from "./panel";
 import type { Words } from "./words";
 
@@ -71,8 +71,9 @@ export class Sender {
   followForm(): void {
     const sending = this.#sending;
     if (!sending?.pending) return;
-    if (this.form.isConnected) dropFromBar(sending);
-    else if (showInBar(sending)) sending.start(brief);
+    const { isConnected } = this.form;
+    sending.schedule = isConnected ? persistent : brief;
+    if (isConnected ? dropFromBar(sending) : showInBar(sending)) sending.start();
   }
 
   #watch(sending: Sending, extra: Values): void {

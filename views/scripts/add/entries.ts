@@ -4,6 +4,7 @@ import { type Entry, newKey } from "../../widget/outbox/entry";
 import { Outbox } from "../../widget/outbox/outbox";
 import { post } from "../../widget/outbox/post";
 import { day, minute, persistent, second } from "../../widget/outbox/schedule";
+import { followPage } from "../../widget/page";
 import { addPage } from "./copies";
 
 /** Who is typing, and for which hotel. */
@@ -36,12 +37,9 @@ export class Entries {
   constructor(author: Author, listener: Listener) {
     this.#author = author;
     this.#listener = listener;
-    const wake = () => this.#outbox.wake();
-    addEventListener("online", wake);
-    document.addEventListener("visibilitychange", () => document.hidden || wake());
+    followPage(this.#outbox);
     // The outbox pauses after a while, but a page at the desk stays open all day with nobody looking.
-    setInterval(wake, 5 * minute);
-    addEventListener("pagehide", () => this.#outbox.leave());
+    setInterval(() => this.#outbox.wake(), 5 * minute);
     addEventListener("beforeunload", (event) => {
       if ([...this.#outbox.pending.values()].some(({ saved }) => saved === false)) event.preventDefault();
     });

@@ -1,4 +1,5 @@
 import { post } from "../../widget/outbox/post";
+import { isOurs } from "../shared/ours";
 import { fieldsOf } from "./form";
 
 const typingPauseMs = 400;
@@ -11,7 +12,7 @@ export function hintWhileTyping(form: HTMLFormElement, place: HTMLElement): void
 
   const ask = async (clues: object, signal: AbortSignal) => {
     const hint = await post(`${form.action}/hint`, clues, signal)
-      .then((response) => (response.ok && response.headers.has("X-App-Handled") ? response.text() : ""))
+      .then((response) => (isOurs(response) ? response.text() : ""))
       .catch(() => "");
     if (!signal.aborted) place.innerHTML = hint;
   };

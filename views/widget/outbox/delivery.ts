@@ -1,6 +1,6 @@
 import { type Answer, classify, type Receipt, type Refusal, silence } from "./answer";
 import type { Entry } from "./entry";
-import { minute, nextWait, persistent, type Schedule, second, within } from "./schedule";
+import { minute, nextWait, persistent, second, within } from "./schedule";
 import type { Store } from "./store";
 
 /** How a delivery ends. */
@@ -37,10 +37,11 @@ export class Delivery<E extends Entry> {
   overdue = false;
   /** The latest answer. */
   answer: Answer | undefined;
+  /** Sets each wait from the next on. */
+  schedule = persistent;
 
   readonly #office: Office<E>;
   readonly #watchers = new Set<(delivery: Delivery<E>) => void>();
-  #schedule = persistent;
   #wantedAt: number;
   #startedAt = 0;
   #attempts = 0;
@@ -84,9 +85,8 @@ export class Delivery<E extends Entry> {
   }
 
   /** Tries at once and then on the schedule, from its beginning. Resolves when that first try is over. */
-  async start(schedule: Schedule = this.#schedule): Promise<void> {
+  async start(): Promise<void> {
     if (this.#ended) return;
-    this.#schedule = schedule;
     this.#startedAt = Date.now();
     this.#failures = 0;
     setTimeout(() => this.state === "sending" && this.#show("retrying"), troubleAfter);
@@ -131,9 +131,10 @@ export class Delivery<E extends Entry> {
     if (answer.outcome !== "retry") return this.#end(answer);
 
     this.answer = answer;
-    const wait = nextWait(this.#schedule, ++this.#failures, Date.now() - this.#startedAt, answer.after);
+    const wait = nextWait(this.schedule, ++this.#failures, Date.now() - this.#startedAt, answer.after);
     // An attempt that began before the network came back says nothing about the network now.
     const outdated = this.#wokenInFlight && !answer.status;
+    if (outdated && !wait) return this.start();
     if (wait) this.#retry = setTimeout(() => this.#attempt(), outdated ? 0 : wait);
     this.#show(wait ? "retrying" : "paused");
   }

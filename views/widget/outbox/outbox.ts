@@ -1,6 +1,6 @@
 import { Delivery, type Ending, type Office, type Transport } from "./delivery";
 import type { Entry } from "./entry";
-import { brief, persistent, second, within } from "./schedule";
+import { brief, second, within } from "./schedule";
 import { Store } from "./store";
 
 export interface Options<E extends Entry> {
@@ -49,7 +49,7 @@ export class Outbox<E extends Entry> {
   send(entry: E): Delivery<E> {
     const delivery = this.#track(entry, false);
     delivery.save(this.#leaving).then(() => {
-      delivery.start(persistent);
+      delivery.start();
       this.#options.onQueued?.(delivery);
     });
     return delivery;
@@ -68,7 +68,9 @@ export class Outbox<E extends Entry> {
     // Each waits for the one before it, but only briefly, so that a stuck entry holds up no other.
     let turn: Promise<unknown> = Promise.resolve();
     for (const delivery of deliveries) {
-      if (delivery.state !== "held") turn = turn.then(() => within(3 * second, delivery.start(schedule)));
+      if (delivery.state === "held") continue;
+      delivery.schedule = schedule;
+      turn = turn.then(() => within(3 * second, delivery.start()));
     }
     return deliveries;
   }
