@@ -41,6 +41,9 @@ func (s *Service) Link(ctx context.Context, scope tenant.Scope, one, other enqui
 		case len(members) > largestGroup:
 			return fault.New(fault.Conflict, "duplicate.group_full", "Max", largestGroup)
 		}
+		if err := p.checkNoneApart(tx); err != nil {
+			return err
+		}
 		err = tx.Exec(`
 			INSERT INTO duplicate_groups (hotel_id, enquiry_id, group_id, place)
 			SELECT hotel_id, id, ?, row_number() OVER (ORDER BY array_position('{booked,replied,new,closed}', status), written_at, id)
@@ -152,6 +155,21 @@ func loadPair(tx *gorm.DB, one, other enquiry.ID) (p pairing, err error) {
 }
 
 func (p pairing) linked() bool { return slices.Contains(p.ours, p.other.ID) }
+
+// checkNoneApart refuses, naming the pair, if anyone has said that a member of one group is different from one of the other.
+func (p pairing) checkNoneApart(tx *gorm.DB) error {
+	var apart struct{ EnquiryID, OtherID enquiry.ID }
+	err := tx.Table("duplicate_sides").Order("enquiry_id, other_id").Limit(1).
+		Find(&apart, "enquiry_id IN ? AND other_id IN ? AND answer = ?", p.ours, p.theirs, different).Error
+	if err != nil || apart.EnquiryID.IsZero() {
+		return err
+	}
+	earlier, err := loadPair(tx, apart.EnquiryID, apart.OtherID)
+	if err != nil {
+		return err
+	}
+	return fault.New(fault.Conflict, "duplicate.kept_apart", "One", earlier.one.Reference(), "Other", earlier.other.Reference())
+}
 
 // settle answers for both groups, since each is one stay, and writes both histories.
 func (p pairing) settle(tx *gorm.DB, scope tenant.Scope, with answer, kind string) error {

@@ -115,6 +115,22 @@ func TestAnAnswerNeitherOverrulesAColleagueNorLeavesTheHotel(t *testing.T) {
 	assert.Equal(t, ids(a, c, unrelated), d.counted())
 }
 
+func TestLinkingGroupsNeverOverwritesAnEarlierDifferent(t *testing.T) {
+	t.Parallel()
+	d, ctx := newDesk(testkit.New(t, testkit.NoWorkers), "Lagoon"), t.Context()
+	a, b, c := d.add(family("Rossi")), d.add(family("Huber")), d.add(family("Kaya"))
+	require.NoError(t, d.Separate(ctx, d.scope, a.ID, c.ID))
+	require.NoError(t, d.Link(ctx, d.scope, a.ID, b.ID))
+
+	require.ErrorContains(t, d.Link(ctx, d.scope, b.ID, c.ID), a.Reference()+" and "+c.Reference())
+	require.ErrorContains(t, d.Link(ctx, d.scope, c.ID, b.ID), "“Ask again” on "+c.Reference())
+	assert.Equal(t, ids(a, c), d.counted())
+
+	require.NoError(t, d.AskAgain(ctx, d.scope, a.ID, c.ID))
+	require.NoError(t, d.Link(ctx, d.scope, b.ID, c.ID))
+	assert.Equal(t, ids(a), d.counted())
+}
+
 func TestAGroupHasALimit(t *testing.T) {
 	t.Parallel()
 	d := newDesk(testkit.New(t, testkit.NoWorkers), "Lagoon")

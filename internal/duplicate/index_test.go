@@ -51,6 +51,7 @@ func TestWhatCountsAsALikelyDuplicate(t *testing.T) {
 		"another network's number":     {phone("0532 123 45 67"), phone("0542 123 45 67"), ""},
 		"a placeholder for a number":   {phone("000 000 000"), phone("000000000"), ""},
 		"a name in another order":      {name("Işık Demir", 10, 13), name("DEMIR, isik", 12, 14), duplicate.SameName},
+		"an umlaut spelled out":        {name("Jörg Müller", 10, 13), name("Joerg Mueller", 12, 14), duplicate.SameName},
 		"a name and other nights":      {name("Işık Demir", 10, 13), name("Işık Demir", 13, 14), ""},
 		"the name alone":               {name("Işık Demir", 0, 0), name("Işık Demir", 0, 0), ""},
 		"a name and one stay":          {name("Işık Demir", 10, 13), name("Işık Demir", 0, 0), ""},

@@ -71,19 +71,42 @@ func (s *Service) Find(ctx context.Context, scope tenant.Scope, typed string) (F
 	if err != nil {
 		return Found{}, err
 	}
-	found.doubtNamesakes()
+	if err := s.doubtNamesakes(ctx, scope, found.Matches); err != nil {
+		return Found{}, err
+	}
 	return s.widen(ctx, scope, who, found)
 }
 
-// doubtNamesakes leaves the choice to the owner when a name was found under more than one email address.
-func (f *Found) doubtNamesakes() {
-	all := newIdentity()
-	for _, match := range f.Matches {
-		all.learn("", match.Enquiry.Email, "")
+// doubtNamesakes leaves the choice to the owner, unless email addresses, numbers
+// and links tie all that was found under a name into one person.
+func (s *Service) doubtNamesakes(ctx context.Context, scope tenant.Scope, matches []Match) error {
+	var loose []enquiry.Enquiry
+	for _, match := range matches {
+		if match.Reason == SameName {
+			loose = append(loose, match.Enquiry)
+		}
 	}
-	for i, match := range f.Matches {
-		f.Matches[i].Likely = match.Reason != SameName || len(all.emails) <= 1
+	person := newIdentity()
+	var tied []enquiry.ID
+	for before := -1; len(loose) > 0 && len(tied) > before; {
+		before = len(tied)
+		linked, err := s.linkedTo(ctx, scope, tied)
+		if err != nil {
+			return err
+		}
+		loose = slices.DeleteFunc(loose, func(e enquiry.Enquiry) bool {
+			ties := len(tied) == 0 || person.hasEmail(e.Email) || person.hasPhone(e.Phone) || slices.Contains(linked, e.ID)
+			if ties {
+				tied = append(tied, e.ID)
+				person.learn("", e.Email, e.Phone)
+			}
+			return ties
+		})
 	}
+	for i, match := range matches {
+		matches[i].Likely = match.Reason != SameName || len(loose) == 0
+	}
+	return nil
 }
 
 // FindLike is [Service.Find] for the guest of one enquiry.

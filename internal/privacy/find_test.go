@@ -96,6 +96,39 @@ func TestNamesakesAreNotTickedTogether(t *testing.T) {
 	assert.Equal(t, map[enquiry.ID]string{one.ID: "name?", again.ID: "name?", namesake.ID: "name?"}, find(kit, lagoon, "Ada Byrne"))
 }
 
+func TestANameIsTickedOnlyWhenSomethingElseTiesItsEnquiriesTogether(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	const email, phone = "maria@home.example", "+43 664 1234567"
+	type details struct{ email, phone string }
+	for what, c := range map[string]struct {
+		entries []details
+		linked  bool
+		want    string
+	}{
+		"just one":        {entries: []details{{}}, want: "name"},
+		"nothing else":    {entries: []details{{}, {}}, want: "name?"},
+		"two phones":      {entries: []details{{"", phone}, {"", "0676 7654321"}}, want: "name?"},
+		"one email":       {entries: []details{{email, ""}, {}}, want: "name?"},
+		"the same phone":  {entries: []details{{"", phone}, {email, "0664 1234567"}}, want: "name"},
+		"tied by a third": {entries: []details{{email, ""}, {"", phone}, {email, phone}}, want: "name"},
+		"linked":          {entries: []details{{email, ""}, {"", phone}}, linked: true, want: "name"},
+	} {
+		h, want := kit.Hotel(what), map[enquiry.ID]string{}
+		var ids []enquiry.ID
+		for _, entry := range c.entries {
+			id := kit.Enquire(h, testkit.Fields{"name": "Maria Huber"}).ID
+			kit.Exec(`UPDATE enquiries SET email = ?, phone = ? WHERE id = ?`, entry.email, entry.phone, id)
+			ids, want[id] = append(ids, id), c.want
+		}
+		if c.linked {
+			kit.Exec(`INSERT INTO duplicate_pairs (hotel_id, earlier_id, later_id) VALUES (?, ?, ?)`, h.ID, ids[0], ids[1])
+			require.NoError(t, kit.App.Duplicates.Link(t.Context(), testkit.Scope(h), ids[0], ids[1]))
+		}
+		assert.Equal(t, want, find(kit, h, "Maria Huber"), what)
+	}
+}
+
 func TestASearchSaysWhenItShowsOnlyPart(t *testing.T) {
 	t.Parallel()
 	kit := testkit.New(t, testkit.NoWorkers)

@@ -1,11 +1,11 @@
 package privacy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hotelierkit/enquiries/internal/contact"
+	"github.com/hotelierkit/enquiries/internal/duplicate"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fold"
 )
@@ -21,7 +21,7 @@ const (
 // spelled. It is indexed, because an agent's address can stand for hundreds of names.
 type identity struct {
 	reference string
-	// emails maps an address's emailKey to its folded spelling.
+	// emails maps an address's key to its folded spelling.
 	emails map[string]string
 	// phones holds each number under its ending, and names each name under its first word.
 	phones map[string][]string
@@ -52,11 +52,11 @@ func (who *identity) isEmpty() bool {
 }
 
 func (who *identity) learn(name, email, phone string) {
-	if words := nameWords(name); len(words) > 0 && !who.hasName(name) {
+	if words := duplicate.NameWords(name); len(words) > 0 && !who.hasName(name) {
 		who.names[words[0]] = append(who.names[words[0]], words)
 	}
 	if email != "" {
-		who.emails[emailKey(email)] = fold.Text(email)
+		who.emails[duplicate.EmailKey(email)] = fold.Text(email)
 	}
 	if end := ending(phone); end != "" && !slices.Contains(who.phones[end], phone) {
 		who.phones[end] = append(who.phones[end], phone)
@@ -64,7 +64,7 @@ func (who *identity) learn(name, email, phone string) {
 }
 
 func (who *identity) hasEmail(email string) bool {
-	_, known := who.emails[emailKey(email)]
+	_, known := who.emails[duplicate.EmailKey(email)]
 	return known
 }
 
@@ -74,13 +74,13 @@ func (who *identity) hasPhone(phone string) bool {
 
 // hasName takes the words in any order.
 func (who *identity) hasName(name string) bool {
-	words := nameWords(name)
+	words := duplicate.NameWords(name)
 	return who.anyName(words, func(_ int, known []string) bool { return within(known, words) && within(words, known) })
 }
 
 // hasPartOfName finds "Dr Ada Byrne" by "Byrne".
 func (who *identity) hasPartOfName(name string) bool {
-	words := nameWords(name)
+	words := duplicate.NameWords(name)
 	return who.anyName(words, func(_ int, known []string) bool { return within(known, words) })
 }
 
@@ -109,31 +109,15 @@ func (who *identity) isMentionedIn(text string) bool {
 			}
 		}
 	}
-	words := nameWords(folded)
+	words := duplicate.NameWords(folded)
 	return who.anyName(words, func(at int, known []string) bool {
 		reach := len(known) - 1
 		return reach > 0 && within(known, words[max(0, at-reach):min(len(words), at+reach+1)])
 	})
 }
 
-// umlauts makes Mueller the same as Müller, which folds to muller.
-var umlauts = strings.NewReplacer("ae", "a", "oe", "o", "ue", "u")
-
-func nameWords(name string) []string {
-	words := fold.Words(name)
-	for i, word := range words {
-		words[i] = umlauts.Replace(word)
-	}
-	return words
-}
-
 func within(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(word string) bool { return !slices.Contains(all, word) })
-}
-
-func emailKey(email string) string {
-	plain, _ := contact.Mailbox(email)
-	return cmp.Or(plain, strings.ToLower(email))
 }
 
 // ending returns the digits that every spelling of a number shares, or nothing when it is too short to be one.
@@ -144,21 +128,15 @@ func ending(phone string) string {
 	return ""
 }
 
-// samePhone compares numbers from their ends, because a foreign guest's may be
-// written with its country code, or with the trunk prefix of a country that we do not know.
+// samePhone is the rule for duplicates. Since erasure cannot be undone, it
+// also tells apart two numbers that name different countries or networks.
 func samePhone(a, b string) bool {
-	const nationalDigits = 10
-	x, y := significant(a), significant(b)
-	shared := min(len(x), len(y), nationalDigits)
-	if shared < fewestDigits {
+	if key := duplicate.PhoneKey(a); key == "" || key != duplicate.PhoneKey(b) {
 		return false
 	}
 	fullA, knownA := contact.International(a, "")
 	fullB, knownB := contact.International(b, "")
-	if knownA && knownB {
-		return fullA == fullB
-	}
-	return x[len(x)-shared:] == y[len(y)-shared:]
+	return !knownA || !knownB || fullA == fullB
 }
 
 // significant returns a number's digits without the zeros that only say how to dial it.

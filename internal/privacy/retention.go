@@ -95,9 +95,10 @@ func (s *Service) outlived(period Period) clause.Expr {
 }
 
 // staleSpam counts from when a person marked it, so that an old enquiry which is marked by mistake can be rescued.
+// It spares what is booked: desk users can mark spam, and only owners may erase a stay.
 func (s *Service) staleSpam() clause.Expr {
 	before := s.now().AddDate(0, 0, -SpamDays)
-	return gorm.Expr(`spam AND received_at < ? AND NOT EXISTS (
+	return gorm.Expr(`spam AND status <> 'booked' AND received_at < ? AND NOT EXISTS (
 		SELECT FROM enquiry_events marked
 		WHERE (marked.hotel_id, marked.enquiry_id) = (enquiries.hotel_id, enquiries.id)
 			AND marked.kind = 'marked_spam' AND marked.at >= ?)`, before, before)

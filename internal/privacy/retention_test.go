@@ -36,14 +36,15 @@ func TestByDefaultOnlySpamGoesAndAfterThirtyDays(t *testing.T) {
 	aged(kit, lagoon, "ancient", "20 years", "")
 	aged(kit, lagoon, "stale spam", "30 days 2 hours", ", spam = true")
 	aged(kit, lagoon, "recent spam", "29 days 22 hours", ", spam = true")
+	aged(kit, lagoon, "booked", "1 year", ", spam = true, status = 'booked'")
 	mistake := aged(kit, lagoon, "marked today", "1 year", "")
 	_, err := kit.App.Enquiries.Apply(t.Context(), testkit.Scope(lagoon), enquiry.Change{Spam: new(true)}, mistake)
 	require.NoError(t, err)
 	require.NoError(t, kit.App.Spam.SetBlockList(t.Context(), testkit.Scope(lagoon), "ada@guest.example"))
 
-	assert.Equal(t, []string{"ancient", "recent spam", "marked today"}, afterSweep(kit))
+	assert.Equal(t, []string{"ancient", "recent spam", "booked", "marked today"}, afterSweep(kit))
 	kit.Advance(31 * day)
-	assert.Equal(t, []string{"ancient"}, afterSweep(kit))
+	assert.Equal(t, []string{"ancient", "booked"}, afterSweep(kit))
 
 	assert.Equal(t, 3, kit.Count("enquiries WHERE status = 'erased'"))
 	assert.Equal(t, 2, kit.Count("audit_log WHERE action = 'retention.spam_erased' AND actor_kind = 'system'"))
