@@ -52,8 +52,8 @@ func (s *Service) SendIntended(ctx context.Context, actor tenant.Actor) (sent in
 }
 
 // Transfer hands the hotel to a new owner. Every other owner loses access and
-// alerts at once, and open invitations lapse; desk users stay. The link is to the
-// new owner's invitation, and is empty when they are on the team already.
+// alerts at once, open invitations lapse, and [Config.OnTransfer] runs; desk users stay.
+// The link is to the new owner's invitation, and is empty when they are on the team already.
 func (s *Service) Transfer(ctx context.Context, scope tenant.Scope, to Invitee) (link string, err error) {
 	invitation, err := draft(scope, to, tenant.Owner)
 	if err != nil {
@@ -67,6 +67,9 @@ func (s *Service) Transfer(ctx context.Context, scope tenant.Scope, to Invitee) 
 			} else if member.Role == tenant.Owner {
 				err = s.remove(tx, scope, member, invitation.Email)
 			}
+		}
+		for i := 0; err == nil && i < len(s.cutoffs); i++ {
+			err = s.cutoffs[i](tx, scope)
 		}
 		if err == nil && !onTeam {
 			link, err = s.issue(tx, scope, invitation)

@@ -28,7 +28,12 @@ type Config struct {
 	Now     func() time.Time
 	// Unassign takes a person's enquiries from them, in the transaction that removes them.
 	Unassign func(tx *gorm.DB, scope tenant.Scope, user tenant.UserID) error
+	// OnTransfer are run in the transaction that hands a hotel over.
+	OnTransfer []Cutoff
 }
+
+// Cutoff ends a way to a hotel's data that needs no sign-in, which a former owner could go on using.
+type Cutoff func(tx *gorm.DB, scope tenant.Scope) error
 
 // Service manages accounts.
 type Service struct {
@@ -38,12 +43,16 @@ type Service struct {
 	baseURL  string
 	now      func() time.Time
 	unassign func(*gorm.DB, tenant.Scope, tenant.UserID) error
+	cutoffs  []Cutoff
 	hasher   hasher
 }
 
 // NewService returns the service, and adds its background work to the queue.
 func NewService(c Config) *Service {
-	s := &Service{db: c.DB, jobs: c.Jobs, mail: c.Mail, baseURL: c.BaseURL, now: c.Now, unassign: c.Unassign, hasher: newHasher()}
+	s := &Service{
+		db: c.DB, jobs: c.Jobs, mail: c.Mail, baseURL: c.BaseURL, now: c.Now,
+		unassign: c.Unassign, cutoffs: c.OnTransfer, hasher: newHasher(),
+	}
 	s.jobs.Every(time.Hour, "account_sweep", s.Sweep)
 	if s.CanMail() {
 		s.addMailWorkers()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -23,7 +24,7 @@ type StaffTeam struct {
 // Staff lists the staff and those invited to it.
 func (s *Service) Staff(ctx context.Context) (team StaffTeam, err error) {
 	err = s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
-		if team.Members, err = staffMembers(tx, ""); err != nil {
+		if team.Members, err = staffMembers(tx); err != nil {
 			return err
 		}
 		if team.Invitations, err = s.listInvitations(tx.Where("hotel_id IS NULL")); err != nil {
@@ -59,11 +60,11 @@ func (s *Service) WithdrawStaffInvitation(ctx context.Context, actor tenant.Acto
 	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error { return withdraw(tx, tenant.Scope{Actor: actor}, invitation) })
 }
 
-// RemoveStaff ends a person's rights as staff at once, and voids every link that
-// they could have copied. They keep their own hotels. The last one cannot be removed.
+// RemoveStaff ends a person's rights as staff at once, and withdraws the invitations that
+// they made with those rights. They keep their own hotels. The last one cannot be removed.
 func (s *Service) RemoveStaff(ctx context.Context, actor tenant.Actor, user tenant.UserID) error {
 	return s.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
-		staff, err := staffMembers(tx, "FOR NO KEY UPDATE")
+		staff, err := staffMembers(postgres.Locked(tx))
 		if err != nil {
 			return err
 		}
@@ -74,15 +75,31 @@ func (s *Service) RemoveStaff(ctx context.Context, actor tenant.Actor, user tena
 		if len(others) == 0 {
 			return fault.New(fault.Conflict, "team.last_staff")
 		}
-		err = tx.Exec(`
-			WITH withdrawn AS (DELETE FROM invitations WHERE inviter_id = @user AND hotel_id IS NULL),
-			     voided    AS (UPDATE invitations SET copied_hash = NULL WHERE inviter_id = @user AND hotel_id IS NOT NULL)
-			UPDATE users SET staff = false WHERE id = @user`, map[string]any{"user": user}).Error
-		if err != nil {
+		if err := withdrawStaffInvitationsBy(tx, actor, user); err != nil {
+			return err
+		}
+		if err := tx.Exec(`UPDATE users SET staff = false WHERE id = ?`, user).Error; err != nil {
 			return err
 		}
 		return audit.Record(tx, tenant.Scope{Actor: actor}, "staff.removed", audit.Details{"Email": member.Email})
 	})
+}
+
+// withdrawStaffInvitationsBy takes the mailed links too, since the address may be one of their own.
+func withdrawStaffInvitationsBy(tx *gorm.DB, actor tenant.Actor, user tenant.UserID) error {
+	var withdrawn []Invitation
+	err := tx.Raw(`
+		DELETE FROM invitations i WHERE inviter_id = ? AND NOT EXISTS (
+			SELECT FROM memberships m WHERE (m.hotel_id, m.user_id, m.role) = (i.hotel_id, i.inviter_id, 'owner'))
+		RETURNING hotel_id, email`, user).Scan(&withdrawn).Error
+	for i := 0; err == nil && i < len(withdrawn); i++ {
+		scope := tenant.Scope{Actor: actor}
+		if hotel := withdrawn[i].HotelID; hotel != nil {
+			scope.Hotel = *hotel
+		}
+		err = audit.Record(tx, scope, "team.invitation_withdrawn", audit.Details{"Email": withdrawn[i].Email})
+	}
+	return err
 }
 
 // RequireStaffTOTP sets whether staff must turn on the second step before they
@@ -121,10 +138,9 @@ func joinStaff(tx *gorm.DB, actor tenant.Actor, user User) error {
 	return audit.Record(tx, tenant.Scope{Actor: actor}, "staff.joined", audit.Details{"Email": user.Email})
 }
 
-func staffMembers(tx *gorm.DB, locking string) (staff []Member, err error) {
-	err = tx.Raw(`
-		SELECT id AS user_id, name, email, language, totp_enabled, signed_in_at
-		FROM users WHERE staff ORDER BY email ` + locking).Scan(&staff).Error
+func staffMembers(tx *gorm.DB) (staff []Member, err error) {
+	err = tx.Table("users").Select("id AS user_id, name, email, language, totp_enabled, signed_in_at").
+		Where("staff").Order("email").Scan(&staff).Error
 	return staff, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
+	"github.com/hotelierkit/enquiries/internal/i18n"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/testkit"
 )
@@ -129,6 +130,59 @@ func TestATransferEndsTheOldOwnersAccess(t *testing.T) {
 	require.Empty(t, link, "someone on the team needs no invitation")
 	require.Equal(t, http.StatusOK, desk.Get(team).Status)
 	require.Equal(t, http.StatusNotFound, buyer.Get(team).Status)
+}
+
+func TestKeysAndWebhooksOutliveARemovalButNotATransfer(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	lagoon, alpine := kit.Hotel("Lagoon"), kit.Hotel("Alpine")
+	staying, leaving := kit.Owner(lagoon), kit.Owner(lagoon)
+	program, bystander := kit.Program(lagoon), kit.Program(alpine)
+	kit.Receiver(lagoon)
+	kit.Receiver(alpine)
+
+	member := team + "/members/" + leaving.User.ID.String()
+	require.Contains(t, staying.Get(member).Text(), "API keys and webhooks keep working")
+	require.Equal(t, http.StatusSeeOther, staying.PostForm(member+"/remove", nil).Status)
+	require.Equal(t, http.StatusOK, program.REST(http.MethodGet, "", "").Status)
+
+	_, err := kit.App.Accounts.Transfer(t.Context(), testkit.Scope(lagoon), account.Invitee{Email: "buyer@people.example"})
+	require.NoError(t, err)
+	require.Equal(t, http.StatusUnauthorized, program.REST(http.MethodGet, "", "").Status)
+	require.Equal(t, 1, kit.Count("webhook_endpoints WHERE hotel_id = ? AND state = 'off'", lagoon.ID))
+	require.Equal(t, 2, kit.Count("audit_log WHERE action IN ('key.revoked', 'webhook.switched_off')"))
+	require.Equal(t, http.StatusOK, bystander.REST(http.MethodGet, "", "").Status)
+	require.Equal(t, 1, kit.Count("webhook_endpoints WHERE hotel_id = ? AND state = 'on'", alpine.ID))
+}
+
+func TestRemovedStaffLeaveInvitationsOnlyToHotelsThatTheyOwn(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t)
+	lagoon, own, admin := kit.Hotel("Lagoon"), kit.Hotel("Alpine"), kit.Staff()
+	leaving := kit.Staff()
+	kit.SignedIn(account.NewUser{Email: leaving.User.Email, Hotel: own.ID, Role: tenant.Owner})
+	actor := tenant.Actor{Kind: tenant.Staff, ID: leaving.User.ID}
+	for email, h := range map[string]tenant.HotelID{"private@people.example": lagoon.ID, "partner@people.example": own.ID} {
+		_, err := kit.App.Accounts.InviteOwner(t.Context(), actor.In(h), account.Invitee{Email: email})
+		require.NoError(t, err)
+	}
+	kit.DrainJobs()
+
+	require.Equal(t, "/staff/team", admin.PostForm("/staff/team/members/"+leaving.User.ID.String()+"/remove", nil).Location())
+	for email, want := range map[string]int{"private@people.example": http.StatusNotFound, "partner@people.example": http.StatusOK} {
+		require.Equal(t, want, kit.Stranger().Get(kit.Mail.SentTo(email)[0].Links()[0]).Status, email)
+	}
+	require.Equal(t, 1, kit.Count("audit_log WHERE action = 'team.invitation_withdrawn' AND hotel_id = ?", lagoon.ID))
+}
+
+func TestTheAuditLogNamesARoleInItsReadersLanguage(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	owner := kit.Owner(kit.Hotel("Lagoon"))
+	for _, language := range i18n.DashboardLanguages() {
+		log := owner.Get("/hotels/lagoon/settings/audit", "Accept-Language", language).Text()
+		require.Contains(t, log, ": "+i18n.For(language).T("team.role_owner")+")", language)
+	}
 }
 
 func TestIntendedOwnersAreInvitedOnlyWhenAskedAndOnce(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"gorm.io/gorm"
@@ -16,6 +15,8 @@ import (
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/i18n"
 	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/plain"
+	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -174,7 +175,7 @@ func (s *Service) userByEmail(ctx context.Context, email string) (user User, err
 
 // lockUser reads a user as they are now, and keeps them so until the transaction ends.
 func lockUser(tx *gorm.DB, userID tenant.UserID) (user User, err error) {
-	err = tx.Raw(`SELECT * FROM users WHERE id = ? FOR NO KEY UPDATE`, userID).Scan(&user).Error
+	err = postgres.Locked(tx).Find(&user, "id = ?", userID).Error
 	return user, err
 }
 
@@ -189,7 +190,7 @@ func checkEmail(problems *fault.Fields, typed string) string {
 }
 
 func checkName(problems *fault.Fields, typed string) string {
-	name := strings.Join(strings.FieldsFunc(typed, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	name := plain.Line(typed)
 	if name == "" {
 		problems.Add("name", "fault.required")
 	} else if utf8.RuneCountInString(name) > maxName {

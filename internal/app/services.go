@@ -54,6 +54,7 @@ func (a *App) buildServices() {
 	a.Enquiries = enquiry.NewService(db, a.Dispatcher.Wake, now)
 	a.Accounts = account.NewService(account.Config{
 		DB: db, Jobs: a.Jobs, Mail: c.Mail, BaseURL: c.BaseURL, Now: now, Unassign: a.Enquiries.UnassignAll,
+		OnTransfer: []account.Cutoff{apikey.RevokeAll, webhook.SwitchAllOff},
 	})
 	a.Keys = apikey.NewService(db, now)
 	a.Replies = reply.NewService(db)

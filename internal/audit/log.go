@@ -33,13 +33,16 @@ type Line struct {
 	HotelName string
 }
 
-// Words returns what happened.
-func (e Entry) Words() i18n.Message {
+// Words says what happened.
+func (e Entry) Words(say i18n.Printer) string {
 	var pairs []any
 	for name, value := range e.Details {
+		if name == "Role" {
+			value = say.T("team.role_" + value)
+		}
 		pairs = append(pairs, name, value)
 	}
-	return i18n.Msg("audit."+e.Action, pairs...)
+	return say.T("audit."+e.Action, pairs...)
 }
 
 // OfHotel returns the scope's hotel's entries before the given one, or its newest for the zero id.

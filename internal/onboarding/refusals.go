@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -73,7 +74,7 @@ func (r *Refusals) Observe(attempt enquiry.Attempt) {
 
 func storable(text string) string {
 	const longest = 255
-	return strings.ReplaceAll(strings.ToValidUTF8(text[:min(len(text), longest)], ""), "\x00", "")
+	return plain.Shorten(plain.Line(text), longest)
 }
 
 // buffer gives each hotel a share, so that a flood at one does not hide another's trouble.
@@ -129,7 +130,7 @@ func (r *Refusals) Flush(ctx context.Context) error {
 }
 
 func storeRefusals(tx *gorm.DB, batch []Refusal) error {
-	hotels := column(batch, func(r Refusal) tenant.HotelID { return r.HotelID })
+	hotels := postgres.Column(batch, func(r Refusal) tenant.HotelID { return r.HotelID })
 	// Processes take turns, or two that prune the same hotels could deadlock.
 	if err := tx.Exec(`SELECT pg_advisory_xact_lock(hashtext('refused attempts'))`).Error; err != nil {
 		return err
@@ -141,12 +142,12 @@ func storeRefusals(tx *gorm.DB, batch []Refusal) error {
 			AS r (id, hotel_id, at, code, fields, origin, reference)
 		LEFT JOIN hotels h ON h.id = r.hotel_id
 		ON CONFLICT DO NOTHING`,
-		column(batch, func(r Refusal) id.Of[Refusal] { return r.ID }), hotels,
-		column(batch, func(r Refusal) time.Time { return r.At }),
-		column(batch, func(r Refusal) string { return string(r.Code) }),
-		column(batch, func(r Refusal) string { return r.Fields }),
-		column(batch, func(r Refusal) string { return r.Origin }),
-		column(batch, func(r Refusal) string { return r.Reference })).Error
+		postgres.Column(batch, func(r Refusal) id.Of[Refusal] { return r.ID }), hotels,
+		postgres.Column(batch, func(r Refusal) time.Time { return r.At }),
+		postgres.Column(batch, func(r Refusal) string { return string(r.Code) }),
+		postgres.Column(batch, func(r Refusal) string { return r.Fields }),
+		postgres.Column(batch, func(r Refusal) string { return r.Origin }),
+		postgres.Column(batch, func(r Refusal) string { return r.Reference })).Error
 	if err != nil {
 		return err
 	}
@@ -156,14 +157,6 @@ func storeRefusals(tx *gorm.DB, batch []Refusal) error {
 				SELECT id, row_number() OVER (PARTITION BY hotel_id ORDER BY id DESC) AS place
 				FROM refused_attempts WHERE hotel_id = ANY(?::uuid[]) OR hotel_id IS NULL
 			) AS ranked WHERE place > ?))`, hotels, RefusalsPerHotel).Error
-}
-
-func column[T any](batch []Refusal, of func(Refusal) T) any {
-	values := make([]T, len(batch))
-	for i, refusal := range batch {
-		values[i] = of(refusal)
-	}
-	return postgres.Array(values)
 }
 
 // Sweep deletes what is too old. No list depends on it, since each checks the age itself.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -65,7 +66,7 @@ type moment struct {
 	text, note string
 }
 
-// timeline is the history, after what the enquiry's own row says of its arrival.
+// timeline is the history and what the enquiry's own row says of its arrival, in the order of time.
 func (v EnquiryView) timeline(ctx context.Context) (moments []moment) {
 	add := func(at time.Time, id string, pairs ...any) {
 		moments = append(moments, moment{at: at, text: i18n.T(ctx, id, pairs...)})
@@ -95,6 +96,7 @@ func (v EnquiryView) timeline(ctx context.Context) (moments []moment) {
 		add(event.At, "event."+event.Kind, pairs...)
 		moments[len(moments)-1].note = event.Note
 	}
+	slices.SortStableFunc(moments, func(a, b moment) int { return a.at.Compare(b.at) })
 	return moments
 }
 

@@ -175,7 +175,7 @@ func Transfer(form ui.Form, h hotel.Hotel) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p>The present owners lose their access and their alerts at once, and open invitations lapse. The enquiries, the desk users, and any other recipients, API keys and webhooks stay, so have the new owner look through those.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p>The present owners lose their access and their alerts at once, and open invitations lapse. Every API key is revoked, so a PMS needs a new one, and every webhook is switched off. The enquiries, the desk users and any other recipients stay, so have the new owner look through those.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

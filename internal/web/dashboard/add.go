@@ -34,8 +34,8 @@ func (h Add) Mount(r *edge.Routes) {
 	r.Desk(http.MethodGet, addPath, h.show)
 	r.Desk(http.MethodPost, addPath, h.submit)
 	r.Desk(http.MethodGet, addPath+"/offline", h.offline)
-	r.Desk(http.MethodPost, addPath+"/entries", h.receive)
-	r.Desk(http.MethodPost, addPath+"/hint", h.hint)
+	r.DeskJSON(addPath+"/entries", h.receive)
+	r.DeskJSON(addPath+"/hint", h.hint)
 }
 
 func (h Add) show(c *gin.Context, scope tenant.Scope) error { return h.page(c, scope, nil, pages.Add) }

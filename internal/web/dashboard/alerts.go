@@ -12,7 +12,6 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	view "github.com/hotelierkit/enquiries/views/dashboard"
@@ -90,7 +89,7 @@ func (h Alerts) resendMissed(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Alerts) resend(c *gin.Context, scope tenant.Scope) error {
-	which, _ := id.Parse[enquiry.Enquiry](c.Param("id")) // the zero id is nobody's
+	which := edge.PathID[enquiry.Enquiry](c)
 	seen, _ := strconv.Atoi(c.PostForm("seen"))
 	done, err := h.Alerts.Resend(c.Request.Context(), scope, which, seen)
 	if err != nil {

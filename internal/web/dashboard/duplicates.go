@@ -48,7 +48,7 @@ func (h Duplicates) SameGuest(ctx context.Context, scope tenant.Scope, e enquiry
 func answerPair(answer func(context.Context, tenant.Scope, enquiry.ID, enquiry.ID) error, flash string) func(*gin.Context, tenant.Scope) error {
 	return func(c *gin.Context, scope tenant.Scope) error {
 		other, _ := id.Parse[enquiry.Enquiry](c.PostForm("other")) // the zero id is not found
-		if err := answer(c.Request.Context(), scope, pathID[enquiry.Enquiry](c), other); err != nil {
+		if err := answer(c.Request.Context(), scope, edge.PathID[enquiry.Enquiry](c), other); err != nil {
 			return err
 		}
 		return edge.Back(c, flash)
@@ -56,22 +56,18 @@ func answerPair(answer func(context.Context, tenant.Scope, enquiry.ID, enquiry.I
 }
 
 func (h Duplicates) separate(c *gin.Context, scope tenant.Scope) error {
-	var others []enquiry.ID
-	for _, text := range c.PostFormArray("other") {
-		other, _ := id.Parse[enquiry.Enquiry](text) // the zero id is not found
-		others = append(others, other)
-	}
+	others := edge.FormIDs[enquiry.Enquiry](c, "other")
 	if len(others) == 0 {
 		return fault.Missing()
 	}
-	if err := h.Duplicates.Separate(c.Request.Context(), scope, pathID[enquiry.Enquiry](c), others...); err != nil {
+	if err := h.Duplicates.Separate(c.Request.Context(), scope, edge.PathID[enquiry.Enquiry](c), others...); err != nil {
 		return err
 	}
 	return edge.Back(c, "duplicate.now_different")
 }
 
 func (h Duplicates) unlink(c *gin.Context, scope tenant.Scope) error {
-	if err := h.Duplicates.Unlink(c.Request.Context(), scope, pathID[enquiry.Enquiry](c)); err != nil {
+	if err := h.Duplicates.Unlink(c.Request.Context(), scope, edge.PathID[enquiry.Enquiry](c)); err != nil {
 		return err
 	}
 	return edge.Back(c, "duplicate.now_unlinked")

@@ -39,7 +39,7 @@ func (h Enquiry) Mount(r *edge.Routes) {
 }
 
 func (h Enquiry) save(c *gin.Context, scope tenant.Scope) error {
-	ctx, of := c.Request.Context(), pathID[enquiry.Enquiry](c)
+	ctx, of := c.Request.Context(), edge.PathID[enquiry.Enquiry](c)
 	change, err := h.changeIn(c, scope)
 	if err == nil {
 		_, err = h.Enquiries.Apply(ctx, scope, change, of)
@@ -82,7 +82,7 @@ func (h Enquiry) changeIn(c *gin.Context, scope tenant.Scope) (enquiry.Change, e
 }
 
 func (h Enquiry) page(c *gin.Context, scope tenant.Scope, refusal error) error {
-	view, err := h.view(c.Request.Context(), scope, pathID[enquiry.Enquiry](c))
+	view, err := h.view(c.Request.Context(), scope, edge.PathID[enquiry.Enquiry](c))
 	if err != nil {
 		return err
 	}
@@ -124,10 +124,4 @@ func joinPanels(ctx context.Context, scope tenant.Scope, e enquiry.Enquiry, pane
 		}
 	}
 	return templ.Join(components...), nil
-}
-
-// pathID returns the :id of the path. Anything else there gives the zero id, which no record has.
-func pathID[T any](c *gin.Context) id.Of[T] {
-	parsed, _ := id.Parse[T](c.Param("id"))
-	return parsed
 }

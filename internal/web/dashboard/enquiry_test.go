@@ -95,3 +95,16 @@ func TestSavedRepliesOpenFilledInAndInTheGuestsLanguage(t *testing.T) {
 	assert.NotContains(t, german, "Hello")
 	assert.Contains(t, linksOf("it"), "body=Hello", "with no text in Italian, the hotel's own language stands in")
 }
+
+func TestTheTimelineIsInTheOrderOfTime(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	lagoon := kit.Hotel("Lagoon")
+	owner, e := kit.Owner(lagoon), kit.Enquire(lagoon)
+	kit.Exec(`
+		INSERT INTO enquiry_events (hotel_id, enquiry_id, id, kind, actor_kind, note, at)
+		SELECT ?, ?, lpad(place, 32, '0')::uuid, 'noted', 'system', note, now() + hours * interval '1 hour'
+		FROM (VALUES ('1', 'third', 2), ('2', 'first', 1), ('3', 'second', 1)) events (place, note, hours)`, lagoon.ID, e.ID)
+
+	assert.Regexp(t, `(?s)>first<.*>second<.*>third<`, owner.Get(pageOfEnquiry(e)).Body)
+}

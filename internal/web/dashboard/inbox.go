@@ -60,12 +60,7 @@ func (h Inbox) arrived(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Inbox) changeSelected(c *gin.Context, scope tenant.Scope) error {
-	var selected []enquiry.ID
-	for _, text := range c.PostFormArray("id") {
-		if one, ok := id.Parse[enquiry.Enquiry](text); ok {
-			selected = append(selected, one)
-		}
-	}
+	selected := edge.FormIDs[enquiry.Enquiry](c, "id")
 	if len(selected) == 0 {
 		return edge.Back(c, "inbox.none_selected")
 	}

@@ -46,7 +46,7 @@ func (h Integrations) addKey(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Integrations) confirmRevoke(c *gin.Context, scope tenant.Scope) error {
-	key, err := h.Keys.Get(c.Request.Context(), scope, pathID[apikey.Key](c))
+	key, err := h.Keys.Get(c.Request.Context(), scope, edge.PathID[apikey.Key](c))
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (h Integrations) confirmRevoke(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Integrations) revoke(c *gin.Context, scope tenant.Scope) error {
-	if err := h.Keys.Revoke(c.Request.Context(), scope, pathID[apikey.Key](c)); err != nil {
+	if err := h.Keys.Revoke(c.Request.Context(), scope, edge.PathID[apikey.Key](c)); err != nil {
 		return err
 	}
 	return toIntegrations(c, "key.revoked")

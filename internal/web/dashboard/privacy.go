@@ -12,7 +12,6 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/export"
 	"github.com/hotelierkit/enquiries/internal/fault"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/privacy"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
@@ -63,7 +62,7 @@ func (h Privacy) find(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Privacy) findLike(c *gin.Context, scope tenant.Scope) error {
-	like, _ := id.Parse[enquiry.Enquiry](c.Param("id")) // the zero id is nobody's
+	like := edge.PathID[enquiry.Enquiry](c)
 	found, err := h.Privacy.FindLike(c.Request.Context(), scope, like)
 	if err != nil {
 		return err
@@ -79,7 +78,7 @@ func (h Privacy) page(c *gin.Context, scope tenant.Scope, view pages.PrivacyView
 }
 
 func (h Privacy) export(c *gin.Context, scope tenant.Scope) error {
-	chosen, err := h.Privacy.Chosen(c.Request.Context(), scope, h.ticked(c))
+	chosen, err := h.Privacy.Chosen(c.Request.Context(), scope, edge.FormIDs[enquiry.Enquiry](c, "id"))
 	if err != nil {
 		return h.again(c, scope, err)
 	}
@@ -90,15 +89,15 @@ func (h Privacy) export(c *gin.Context, scope tenant.Scope) error {
 
 // erase first shows what would go, and asks.
 func (h Privacy) erase(c *gin.Context, scope tenant.Scope) error {
-	ctx := c.Request.Context()
-	chosen, err := h.Privacy.Chosen(ctx, scope, h.ticked(c))
+	ctx, ticked := c.Request.Context(), edge.FormIDs[enquiry.Enquiry](c, "id")
+	chosen, err := h.Privacy.Chosen(ctx, scope, ticked)
 	if err != nil {
 		return h.again(c, scope, err)
 	}
 	if c.PostForm("confirmed") == "" {
 		return edge.Render(c, http.StatusOK, pages.PrivacyErase(chosen))
 	}
-	count, err := h.Privacy.Erase(ctx, scope, h.ticked(c))
+	count, err := h.Privacy.Erase(ctx, scope, ticked)
 	if err != nil {
 		return err
 	}
@@ -134,13 +133,4 @@ func (h Privacy) setRetention(c *gin.Context, scope tenant.Scope) error {
 		return err
 	}
 	return edge.Redirect(c, layout.Path(ctx, privacyPath), "ui.saved")
-}
-
-func (Privacy) ticked(c *gin.Context) (ids []enquiry.ID) {
-	for _, text := range c.PostFormArray("id") {
-		if one, ok := id.Parse[enquiry.Enquiry](text); ok {
-			ids = append(ids, one)
-		}
-	}
-	return ids
 }

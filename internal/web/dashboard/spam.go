@@ -8,7 +8,6 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	view "github.com/hotelierkit/enquiries/views/dashboard"
@@ -36,7 +35,7 @@ func (Spam) MarkPanel(_ context.Context, _ tenant.Scope, e enquiry.Enquiry) (tem
 
 func (h Spam) judge(spam bool, flash string) func(*gin.Context, tenant.Scope) error {
 	return func(c *gin.Context, scope tenant.Scope) error {
-		which, _ := id.Parse[enquiry.Enquiry](c.Param("id")) // the zero id is nobody's
+		which := edge.PathID[enquiry.Enquiry](c)
 		if _, err := h.Enquiries.Apply(c.Request.Context(), scope, enquiry.Change{Spam: &spam}, which); err != nil {
 			return err
 		}

@@ -52,7 +52,7 @@ func (h Team) page(c *gin.Context, scope tenant.Scope, view pages.TeamView, refu
 }
 
 func (h Team) withdraw(c *gin.Context, scope tenant.Scope) error {
-	if err := h.Accounts.Withdraw(c.Request.Context(), scope, pathID[account.Invitation](c)); err != nil {
+	if err := h.Accounts.Withdraw(c.Request.Context(), scope, edge.PathID[account.Invitation](c)); err != nil {
 		return err
 	}
 	return edge.Redirect(c, layout.Path(c.Request.Context(), teamPath), "team.withdrawn")
@@ -63,21 +63,21 @@ func (h Team) showMember(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Team) setRole(c *gin.Context, scope tenant.Scope) error {
-	if err := h.Accounts.SetRole(c.Request.Context(), scope, pathID[tenant.User](c), tenant.Role(c.PostForm("role"))); err != nil {
+	if err := h.Accounts.SetRole(c.Request.Context(), scope, edge.PathID[tenant.User](c), tenant.Role(c.PostForm("role"))); err != nil {
 		return h.memberPage(c, scope, err)
 	}
 	return h.changed(c, scope, "ui.saved")
 }
 
 func (h Team) remove(c *gin.Context, scope tenant.Scope) error {
-	if err := h.Accounts.Remove(c.Request.Context(), scope, pathID[tenant.User](c)); err != nil {
+	if err := h.Accounts.Remove(c.Request.Context(), scope, edge.PathID[tenant.User](c)); err != nil {
 		return h.memberPage(c, scope, err)
 	}
 	return h.changed(c, scope, "team.removed")
 }
 
 func (h Team) memberPage(c *gin.Context, scope tenant.Scope, refusal error) error {
-	member, err := h.Accounts.Member(c.Request.Context(), scope, pathID[tenant.User](c))
+	member, err := h.Accounts.Member(c.Request.Context(), scope, edge.PathID[tenant.User](c))
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (h Team) memberPage(c *gin.Context, scope tenant.Scope, refusal error) erro
 
 // changed leads back to the team, unless the person changed themselves and may no longer see it.
 func (h Team) changed(c *gin.Context, scope tenant.Scope, flash string) error {
-	if pathID[tenant.User](c) == scope.Actor.ID {
+	if edge.PathID[tenant.User](c) == scope.Actor.ID {
 		return edge.Redirect(c, "/", flash)
 	}
 	return edge.Redirect(c, layout.Path(c.Request.Context(), teamPath), flash)

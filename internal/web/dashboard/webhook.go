@@ -117,7 +117,7 @@ func (h Webhook) page(c *gin.Context, scope tenant.Scope, v view.WebhookView, re
 	return edge.Refused(c, refusal, func(form ui.Form) templ.Component { return view.Webhook(form, v) })
 }
 
-func (Webhook) endpoint(c *gin.Context) webhook.EndpointID { return pathID[webhook.Endpoint](c) }
+func (Webhook) endpoint(c *gin.Context) webhook.EndpointID { return edge.PathID[webhook.Endpoint](c) }
 
 func (Webhook) draft(c *gin.Context) webhook.Draft {
 	draft := webhook.Draft{URL: c.PostForm("url"), Format: webhook.Format(c.PostForm("format"))}

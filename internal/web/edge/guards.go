@@ -24,6 +24,11 @@ const (
 	AccessStaff   Access = "staff"
 )
 
+const (
+	hotelRoot = "/hotels/:slug"
+	staffRoot = "/staff"
+)
+
 // BannerSource says what a hotel should be told at the top of its pages. It
 // runs for every page, with the reader's language in ctx, so it must be quick.
 type BannerSource func(ctx context.Context, scope tenant.Scope) ([]layout.Banner, error)
@@ -47,6 +52,12 @@ func (r *Routes) Desk(method, path string, handle func(*gin.Context, tenant.Scop
 	r.inHotel(AccessDesk, method, path, handle)
 }
 
+// DeskJSON is [Routes.Desk] for a script's POST, whose body the handler decodes.
+func (r *Routes) DeskJSON(path string, handle func(*gin.Context, tenant.Scope) error) {
+	r.gate.ownBodies = append(r.gate.ownBodies, hotelRoot+path)
+	r.Desk(http.MethodPost, path, handle)
+}
+
 // Owner is [Routes.Desk] for the hotel's owners alone.
 func (r *Routes) Owner(method, path string, handle func(*gin.Context, tenant.Scope) error) {
 	r.inHotel(AccessOwner, method, path, handle)
@@ -54,7 +65,7 @@ func (r *Routes) Owner(method, path string, handle func(*gin.Context, tenant.Sco
 
 // Staff mounts a page below /staff. To anyone else the console does not exist.
 func (r *Routes) Staff(method, path string, handle func(*gin.Context, tenant.Actor) error) {
-	r.withCookies(AccessStaff, method, "/staff"+path, func(c *gin.Context, v *visit) error {
+	r.withCookies(AccessStaff, method, staffRoot+path, func(c *gin.Context, v *visit) error {
 		actor, err := staffActor(v.session)
 		if err != nil {
 			return err
@@ -64,8 +75,14 @@ func (r *Routes) Staff(method, path string, handle func(*gin.Context, tenant.Act
 	})
 }
 
+// StaffUpload is [Routes.Staff] for the POST of a file, which the handler reads.
+func (r *Routes) StaffUpload(path string, handle func(*gin.Context, tenant.Actor) error) {
+	r.gate.ownBodies = append(r.gate.ownBodies, staffRoot+path)
+	r.Staff(http.MethodPost, path, handle)
+}
+
 func (r *Routes) inHotel(access Access, method, path string, handle func(*gin.Context, tenant.Scope) error) {
-	r.withCookies(access, method, "/hotels/:slug"+path, func(c *gin.Context, v *visit) error {
+	r.withCookies(access, method, hotelRoot+path, func(c *gin.Context, v *visit) error {
 		if err := v.enter(c); err != nil {
 			return err
 		}
@@ -80,7 +97,8 @@ func (r *Routes) inHotel(access Access, method, path string, handle func(*gin.Co
 func (v *visit) enter(c *gin.Context) error {
 	user, slug := v.session.User, c.Param("slug")
 	at := slices.IndexFunc(v.session.Hotels, func(m account.Membership) bool { return m.Slug == slug })
-	if at < 0 || user.Staff && v.session.Hotels[at].Role != tenant.Owner {
+	// Staff at a hotel's desk may do more there as staff, once they have any second step that is required.
+	if at < 0 || user.Staff && !v.session.NeedsTOTP && v.session.Hotels[at].Role != tenant.Owner {
 		return v.enterAsStaff(c, slug)
 	}
 	member := v.session.Hotels[at]

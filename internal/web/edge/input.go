@@ -2,13 +2,18 @@ package edge
 
 import (
 	"errors"
+	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
 
 const (
@@ -17,40 +22,73 @@ const (
 	maxStaffBody = 32 << 20
 )
 
-// readInput bounds the body and parses a URL-encoded one, so that a form that
-// was cut short is refused and never taken for an empty one. No value of the
-// path, query or form is left with bytes that PostgreSQL would refuse.
-func readInput(c *gin.Context, access Access) error {
+// readInput bounds the body and parses it as a form, unless the route reads it
+// itself. One that is cut short, or is no form, is refused and never taken for an empty
+// one. Every value of the path, query and form is left as [plain.Text], but for passwords.
+func (g *gate) readInput(c *gin.Context, access Access) error {
 	limit := int64(maxPageBody)
 	if access == AccessStaff {
 		limit = maxStaffBody
 	}
 	request := c.Request
 	request.Body = http.MaxBytesReader(c.Writer, request.Body, limit)
-	request.URL.RawQuery = storableValues(request.URL.Query()).Encode()
-	if err := request.ParseForm(); err != nil {
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return fault.New(fault.TooLarge, "fault.too_large")
-		}
-		return fault.New(fault.Malformed, "account.unreadable")
-	}
-	request.Form, request.PostForm = storableValues(request.Form), storableValues(request.PostForm)
+	request.URL.RawQuery = cleaned(request.URL.Query()).Encode()
 	for i := range c.Params {
-		c.Params[i].Value = storable(c.Params[i].Value)
+		c.Params[i].Value = plain.Text(c.Params[i].Value)
+	}
+	if request.Method != http.MethodPost || slices.Contains(g.ownBodies, c.FullPath()) {
+		return nil
+	}
+	if err := parseForm(request, limit); err != nil {
+		return err
+	}
+	request.Form, request.PostForm = cleaned(request.Form), cleaned(request.PostForm)
+	return nil
+}
+
+func parseForm(request *http.Request, limit int64) (err error) {
+	switch kind, _, _ := mime.ParseMediaType(request.Header.Get("Content-Type")); {
+	case kind == "multipart/form-data":
+		err = request.ParseMultipartForm(limit)
+	case kind == "application/x-www-form-urlencoded" || request.ContentLength == 0:
+		err = request.ParseForm()
+	default:
+		return fault.New(fault.Unsupported, "account.unreadable")
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || errors.Is(err, multipart.ErrMessageTooLarge) {
+		return fault.New(fault.TooLarge, "fault.too_large")
+	} else if err != nil {
+		return fault.New(fault.Malformed, "account.unreadable")
 	}
 	return nil
 }
 
-func storableValues(values url.Values) url.Values {
-	cleaned := make(url.Values, len(values))
+func cleaned(values url.Values) url.Values {
+	clean := make(url.Values, len(values))
 	for name, list := range values {
 		for _, value := range list {
-			cleaned.Add(storable(name), storable(value))
+			// A password is only ever hashed, and must match the one that the command line set.
+			if !strings.HasSuffix(name, "password") {
+				value = plain.Text(value)
+			}
+			clean.Add(plain.Text(name), value)
 		}
 	}
-	return cleaned
+	return clean
 }
 
-func storable(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "")
+// PathID returns the :id of the path. Anything else there gives the zero id, which no record has.
+func PathID[T any](c *gin.Context) id.Of[T] {
+	parsed, _ := id.Parse[T](c.Param("id"))
+	return parsed
+}
+
+// FormIDs returns the values of a repeated field that are ids.
+func FormIDs[T any](c *gin.Context, name string) (ids []id.Of[T]) {
+	for _, text := range c.PostFormArray(name) {
+		if one, ok := id.Parse[T](text); ok {
+			ids = append(ids, one)
+		}
+	}
+	return ids
 }

@@ -48,15 +48,18 @@ func fits(pattern, path string) bool {
 	})
 }
 
-// ownPath returns target if every browser reads it as a path on this site.
-// Browsers take a backslash for a slash, and skip tabs and line breaks.
+// ownPath returns target, encoded, if every browser reads that as a path on this site.
 func ownPath(target string) string {
 	parsed, err := url.Parse(target)
-	if err != nil || !strings.HasPrefix(target, "/") || strings.HasPrefix(target, "//") {
-		return "/"
-	}
-	if path, _, _ := strings.Cut(target, "?"); strings.Contains(path, `\`) {
+	// Encoding afresh can turn an escaped slash into a real one, so the result is checked too.
+	if err != nil || !isPath(target) || !isPath(parsed.String()) {
 		return "/"
 	}
 	return parsed.String()
+}
+
+// isPath allows for browsers taking a backslash for a slash. They also skip tabs and line breaks, which do not parse.
+func isPath(address string) bool {
+	path, _, _ := strings.Cut(address, "?")
+	return strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && !strings.Contains(path, `\`)
 }

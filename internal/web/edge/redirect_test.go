@@ -23,6 +23,7 @@ func FuzzRedirectsStayOnOurSite(f *testing.F) {
 	for _, target := range []string{
 		"", "https://elsewhere.example", "//elsewhere.example", `/\elsewhere.example`, "/\t/elsewhere.example",
 		"///elsewhere.example", "/.//elsewhere.example", "/%2Felsewhere.example", "javascript:alert(1)", "/a\r\nSet-Cookie: a=b",
+		"/%2Felsewhere.example/ ", "/%2felsewhere.example/é", "/%5Celsewhere.example/ ", "/%09/elsewhere.example/ ",
 	} {
 		f.Add(target)
 	}

@@ -29,6 +29,8 @@ type gate struct {
 	banners   []BannerSource
 	// pages are the patterns that answer a GET.
 	pages []string
+	// ownBodies are the patterns whose POST is no form, and is left to the handler to read.
+	ownBodies []string
 }
 
 func newGate(baseURL string) *gate {
@@ -110,7 +112,7 @@ func (v *visit) admit(c *gin.Context, access Access) error {
 	} else if access != AccessVisitor || !fault.Is(err, fault.Unauthorized) {
 		return err
 	}
-	return readInput(c, access)
+	return v.readInput(c, access)
 }
 
 // dress puts the reader's language and the frame's Shell in the request's context.

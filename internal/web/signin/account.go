@@ -7,9 +7,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/hotelierkit/enquiries/internal/account"
-	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/i18n"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	pages "github.com/hotelierkit/enquiries/views/signin"
 	"github.com/hotelierkit/enquiries/views/ui"
@@ -49,11 +47,7 @@ func (h Handler) changePassword(c *gin.Context, session account.Session) error {
 }
 
 func (h Handler) endSignIn(c *gin.Context, session account.Session) error {
-	signIn, ok := id.Parse[account.SignIn](c.Param("id"))
-	if !ok {
-		return fault.Missing()
-	}
-	if err := h.Accounts.EndSignIn(c.Request.Context(), session, signIn); err != nil {
+	if err := h.Accounts.EndSignIn(c.Request.Context(), session, edge.PathID[account.SignIn](c)); err != nil {
 		return err
 	}
 	return edge.Redirect(c, "/account", "account.ended")

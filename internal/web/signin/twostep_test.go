@@ -11,6 +11,7 @@ import (
 	"github.com/pquerna/otp/totp"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hotelierkit/enquiries/internal/account"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/testkit"
 )
@@ -139,4 +140,15 @@ func TestStaffCanBeRequiredToUseTheSecondStep(t *testing.T) {
 	require.False(t, signedIn(staff))
 	staff.SignIn(staff.User.Email, testkit.Password)
 	require.Equal(t, "/account/two-step", staff.Get(team).Location())
+}
+
+func TestStaffWithoutARequiredSecondStepKeepTheirOwnDesk(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	staff := kit.SignedIn(account.NewUser{Email: kit.Staff().User.Email, Hotel: kit.Hotel("Lagoon").ID, Role: tenant.Desk})
+	require.Equal(t, http.StatusOK, staff.Get(team).Status)
+	require.NoError(t, kit.App.Accounts.RequireStaffTOTP(t.Context(), tenant.Actor{Kind: tenant.Command}, true))
+
+	require.Equal(t, http.StatusOK, staff.Get("/hotels/lagoon/enquiries").Status)
+	require.Equal(t, http.StatusForbidden, staff.Get(team).Status)
 }

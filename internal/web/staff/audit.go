@@ -16,7 +16,7 @@ import (
 type Audit struct{ Log *audit.Log }
 
 // Mount adds the route.
-func (h Audit) Mount(r *edge.Routes) { route(r, http.MethodGet, "/audit", h.show) }
+func (h Audit) Mount(r *edge.Routes) { r.Staff(http.MethodGet, "/audit", h.show) }
 
 func (h Audit) show(c *gin.Context, _ tenant.Actor) error {
 	before, _ := id.Parse[audit.Entry](c.Query("before"))

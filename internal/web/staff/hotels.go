@@ -31,9 +31,9 @@ type Hotels struct {
 
 // Mount adds the routes.
 func (h Hotels) Mount(r *edge.Routes) {
-	route(r, http.MethodGet, "", h.list)
-	route(r, http.MethodGet, "/add", h.showAdd)
-	route(r, http.MethodPost, "/add", h.add)
+	r.Staff(http.MethodGet, "", h.list)
+	r.Staff(http.MethodGet, "/add", h.showAdd)
+	r.Staff(http.MethodPost, "/add", h.add)
 	hotelRoute(r, h.Hotels, http.MethodGet, "", h.show)
 	hotelRoute(r, h.Hotels, http.MethodPost, "/invite", h.invite)
 	hotelRoute(r, h.Hotels, http.MethodPost, "/recipients", h.setRecipients)

@@ -27,12 +27,12 @@ type Import struct {
 
 // Mount adds the routes.
 func (h Import) Mount(r *edge.Routes) {
-	route(r, http.MethodGet, "/import", h.show)
-	route(r, http.MethodGet, "/import/template", h.template)
-	route(r, http.MethodPost, "/import", h.upload)
-	route(r, http.MethodPost, "/import/check", h.check)
-	route(r, http.MethodPost, "/import/confirm", h.confirm)
-	route(r, http.MethodPost, "/import/invite", h.invite)
+	r.Staff(http.MethodGet, "/import", h.show)
+	r.Staff(http.MethodGet, "/import/template", h.template)
+	r.StaffUpload("/import", h.upload)
+	r.Staff(http.MethodPost, "/import/check", h.check)
+	r.Staff(http.MethodPost, "/import/confirm", h.confirm)
+	r.Staff(http.MethodPost, "/import/invite", h.invite)
 }
 
 func (h Import) show(c *gin.Context, _ tenant.Actor) error { return h.page(c, nil) }

@@ -3,8 +3,6 @@ package staff
 import (
 	"io"
 	"net/http"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -15,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/export"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	view "github.com/hotelierkit/enquiries/views/staff"
 	"github.com/hotelierkit/enquiries/views/ui"
@@ -96,5 +95,5 @@ func (h Lifecycle) delete(c *gin.Context, of subject) error {
 
 // sameName forgives only what cannot be seen: spacing, and how an accent is encoded.
 func sameName(typed, name string) bool {
-	return slices.Equal(strings.Fields(norm.NFC.String(typed)), strings.Fields(norm.NFC.String(name)))
+	return plain.Line(norm.NFC.String(typed)) == plain.Line(norm.NFC.String(name))
 }

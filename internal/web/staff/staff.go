@@ -7,20 +7,11 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/hotelierkit/enquiries/internal/hotel"
-	"github.com/hotelierkit/enquiries/internal/i18n"
 	"github.com/hotelierkit/enquiries/internal/onboarding"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	view "github.com/hotelierkit/enquiries/views/staff"
 )
-
-// route mounts a page of the console, which is in English whatever its reader has chosen.
-func route(r *edge.Routes, method, path string, handle func(*gin.Context, tenant.Actor) error) {
-	r.Staff(method, path, func(c *gin.Context, actor tenant.Actor) error {
-		c.Request = c.Request.WithContext(i18n.WithLanguage(c.Request.Context(), i18n.English))
-		return handle(c, actor)
-	})
-}
 
 // subject is the hotel that a page is about, and the staff's scope in it.
 type subject struct {
@@ -28,9 +19,9 @@ type subject struct {
 	scope tenant.Scope
 }
 
-// hotelRoute is route below /hotels/:slug.
+// hotelRoute mounts a page of the console below /hotels/:slug.
 func hotelRoute(r *edge.Routes, hotels *hotel.Service, method, path string, handle func(*gin.Context, subject) error) {
-	route(r, method, "/hotels/:slug"+path, func(c *gin.Context, actor tenant.Actor) error {
+	r.Staff(method, "/hotels/:slug"+path, func(c *gin.Context, actor tenant.Actor) error {
 		h, err := hotels.BySlug(c.Request.Context(), c.Param("slug"))
 		if err != nil {
 			return err

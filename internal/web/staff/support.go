@@ -21,10 +21,10 @@ type Support struct {
 
 // Mount adds the routes.
 func (h Support) Mount(r *edge.Routes) {
-	route(r, http.MethodGet, "/health", h.health)
-	route(r, http.MethodGet, "/health/resend", h.askResend)
-	route(r, http.MethodPost, "/health/resend", h.resend)
-	route(r, http.MethodGet, "/search", h.search)
+	r.Staff(http.MethodGet, "/health", h.health)
+	r.Staff(http.MethodGet, "/health/resend", h.askResend)
+	r.Staff(http.MethodPost, "/health/resend", h.resend)
+	r.Staff(http.MethodGet, "/search", h.search)
 }
 
 func (h Support) health(c *gin.Context, _ tenant.Actor) error {

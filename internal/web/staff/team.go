@@ -7,7 +7,6 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/hotelierkit/enquiries/internal/account"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 	view "github.com/hotelierkit/enquiries/views/staff"
@@ -21,11 +20,11 @@ type Team struct{ Accounts *account.Service }
 
 // Mount adds the routes.
 func (h Team) Mount(r *edge.Routes) {
-	route(r, http.MethodGet, "/team", h.show)
-	route(r, http.MethodPost, "/team", h.invite)
-	route(r, http.MethodPost, "/team/invitations/:id/withdraw", h.withdraw)
-	route(r, http.MethodPost, "/team/members/:id/remove", h.remove)
-	route(r, http.MethodPost, "/team/two-step", h.requireTwoStep)
+	r.Staff(http.MethodGet, "/team", h.show)
+	r.Staff(http.MethodPost, "/team", h.invite)
+	r.Staff(http.MethodPost, "/team/invitations/:id/withdraw", h.withdraw)
+	r.Staff(http.MethodPost, "/team/members/:id/remove", h.remove)
+	r.Staff(http.MethodPost, "/team/two-step", h.requireTwoStep)
 }
 
 func (h Team) show(c *gin.Context, _ tenant.Actor) error { return h.page(c, view.Invited{}, nil) }
@@ -45,7 +44,7 @@ func (h Team) invite(c *gin.Context, actor tenant.Actor) error {
 }
 
 func (h Team) withdraw(c *gin.Context, actor tenant.Actor) error {
-	invitation, _ := id.Parse[account.Invitation](c.Param("id")) // the zero id is nobody's
+	invitation := edge.PathID[account.Invitation](c)
 	if err := h.Accounts.WithdrawStaffInvitation(c.Request.Context(), actor, invitation); err != nil {
 		return err
 	}
@@ -53,7 +52,7 @@ func (h Team) withdraw(c *gin.Context, actor tenant.Actor) error {
 }
 
 func (h Team) remove(c *gin.Context, actor tenant.Actor) error {
-	user, _ := id.Parse[tenant.User](c.Param("id"))
+	user := edge.PathID[tenant.User](c)
 	if err := h.Accounts.RemoveStaff(c.Request.Context(), actor, user); err != nil {
 		return h.page(c, view.Invited{}, err)
 	}
