@@ -16,12 +16,14 @@ var (
 	pitchFile string
 	//go:embed phrases/stay.txt
 	stayFile string
+	//go:embed phrases/asking.txt
+	askingFile string
 )
 
-type wordLists struct{ junk, trade, pitch, stay phrases }
+type wordLists struct{ junk, trade, pitch, stay, asking phrases }
 
 var vocabulary = sync.OnceValue(func() wordLists {
-	return wordLists{readPhrases(junkFile), readPhrases(tradeFile), readPhrases(pitchFile), readPhrases(stayFile)}
+	return wordLists{readPhrases(junkFile), readPhrases(tradeFile), readPhrases(pitchFile), readPhrases(stayFile), readPhrases(askingFile)}
 })
 
 // phrases are in the form of wordsOf, so that each matches whole words only.

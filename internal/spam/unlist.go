@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
+
+	"github.com/hotelierkit/enquiries/internal/postgres"
 )
 
 // Unlist drops the entries of the hotel's block list that name someone, in the transaction that erases them.
 func Unlist(tx *gorm.DB, names func(entry string) bool) error {
 	var stored blockList
-	err := tx.Clauses(clause.Locking{Strength: "UPDATE"}).Find(&stored).Error
+	err := postgres.Locked(tx).Find(&stored).Error
 	if err != nil || !slices.ContainsFunc(stored.Entries, names) {
 		return err
 	}

@@ -1,6 +1,7 @@
 // Package spam decides which enquiries to hold back from the hotel's mailbox. Holding a
 // real one costs a booking and passing a false one costs a glance, so it takes several
-// signs at once. Nothing is ever discarded.
+// signs at once. Screening discards nothing: what is held can be released for 30 days,
+// and is then erased.
 package spam
 
 import (
@@ -26,8 +27,12 @@ const (
 	NoStay    Reason = "no_stay"
 )
 
-// holdAt is the score that holds an enquiry. Only the hotel's own block list reaches it alone.
-const holdAt = 100
+// An enquiry is held from this score, made of at least this many signs. [NoStay] adds to
+// the score and is no sign of its own. Only the hotel's block list holds alone.
+const (
+	holdAt     = 100
+	leastSigns = 2
+)
 
 // Sample is what is known about one enquiry.
 type Sample struct {
@@ -42,7 +47,7 @@ type Sample struct {
 // Verdict is the outcome of screening.
 type Verdict struct {
 	Held bool
-	// Reasons are the signs that were found, whether or not they were enough.
+	// Reasons are the signs that were weighed, whether or not they were enough.
 	Reasons []Reason
 }
 
@@ -54,23 +59,27 @@ func Judge(s Sample, blocked BlockList) Verdict {
 		return Verdict{Held: true, Reasons: []Reason{Blocked}}
 	}
 	var t tally
-	words := vocabulary()
-	t.add(Honeypot, when(s.Honeypot, 60))
-	t.add(Links, scale(countLinks(s.Message), 20, 25, 40))
+	words, links := vocabulary(), countLinks(s.Message)
+	t.add(Links, scale(links, 20, 25, 40))
 	t.add(OddLinks, oddLinks(s))
 	t.add(Topic, max(scale(words.trade.count(text), 40, 60, 80), scale(words.junk.count(text), 60, 80)))
 	t.add(Pitch, scale(words.pitch.count(text), 30, 60, 70))
 	t.add(Gibberish, when(isGibberish(s.Message), 40)+when(isGibberish(s.Name), 20))
+	if t.score == 0 {
+		// Autofill and a busy hour can befall any guest, so they only add to what the text shows.
+		return Verdict{}
+	}
+	t.add(Honeypot, when(s.Honeypot, 35)+when(s.Honeypot && links > 1, 40))
 	t.add(Repeated, when(s.Repeated, 45))
 	t.add(Burst, when(s.Burst, 15))
-	switch {
-	case t.score == 0:
-	case s.HasStay || words.stay.count(text) > 0:
+	signs := len(t.reasons)
+	switch asking := words.asking.count(text); {
+	case s.HasStay || words.stay.count(text) > 0 || asking > 1:
 		t.score -= 35
-	default:
+	case asking == 0:
 		t.add(NoStay, 20)
 	}
-	return Verdict{Held: t.score >= holdAt, Reasons: t.reasons}
+	return Verdict{Held: t.score >= holdAt && signs >= leastSigns, Reasons: t.reasons}
 }
 
 type tally struct {

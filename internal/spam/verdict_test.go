@@ -2,6 +2,7 @@ package spam_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,7 +66,13 @@ func TestWeakSignsHoldOnlyTogether(t *testing.T) {
 		"a load test":                    {spam.Sample{Message: "lorem ipsum", Repeated: true, Burst: true}, false},
 		"a shared link to the same room": {spam.Sample{Message: "This room: https://a.example", Repeated: true, Burst: true}, false},
 		"markup":                         {spam.Sample{Message: `<a href="https://a.example">click here</a>`}, false},
-		"honeypot and a link":            {spam.Sample{Message: "Look https://a.example", Honeypot: true}, true},
+		"autofill and one link":          {spam.Sample{Message: "This one? https://a.example", Honeypot: true, Burst: true}, false},
+		"autofill and a villa's link":    {spam.Sample{Message: "Is the villa at https://lagoon.example/villa free in May? What would it cost?", Honeypot: true}, false},
+		"autofill and a passing word":    {spam.Sample{Message: "How far is the casino?", Honeypot: true}, false},
+		"autofill and many plain words":  {spam.Sample{Message: "Hello 17", Honeypot: true, Repeated: true, Burst: true}, false},
+		"honeypot and two links":         {spam.Sample{Message: "Look https://a.example https://b.example", Honeypot: true}, true},
+		"honeypot, links and a price":    {spam.Sample{Message: "Best price " + links, Honeypot: true}, true},
+		"honeypot, links, pitch, dates":  {spam.Sample{Message: "Buy now " + links, Honeypot: true, HasStay: true}, true},
 		"honeypot and gibberish":         {spam.Sample{Name: "xKqPzRtLmW", Message: "aBcDeFgHiJ", Honeypot: true}, true},
 		"the same links many times":      {spam.Sample{Message: links, Repeated: true}, true},
 	} {
@@ -83,7 +90,8 @@ func TestAHeldEnquiryHasSeveralReasons(t *testing.T) {
 			Honeypot: rapid.Bool().Draw(t, "honeypot"),
 			Repeated: rapid.Bool().Draw(t, "repeated"),
 		}, nil)
-		require.True(t, !verdict.Held || len(verdict.Reasons) > 1, "%+v", verdict)
+		signs := slices.DeleteFunc(verdict.Reasons, func(r spam.Reason) bool { return r == spam.NoStay })
+		require.True(t, !verdict.Held || len(signs) > 1, "held for %v", signs)
 	})
 }
 
