@@ -66,6 +66,7 @@ CREATE TABLE webhook_deliveries (
 CREATE INDEX ON webhook_deliveries (hotel_id, endpoint_id, id);
 CREATE INDEX ON webhook_deliveries (hotel_id, enquiry_id);
 CREATE INDEX ON webhook_deliveries (created_at);
+CREATE INDEX webhook_deliveries_waiting ON webhook_deliveries (hotel_id, endpoint_id) WHERE state = 'waiting';
 SELECT belongs_to_hotel('webhook_deliveries');
 
 -- Only for a hotel whose PMS knows it by something other than its slug.

@@ -39,7 +39,7 @@ type acknowledgeJob struct {
 func (acknowledgeJob) Kind() string { return "alert_acknowledge" }
 
 func (acknowledgeJob) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: queue.Mail, Priority: priorityGuest}
+	return river.InsertOpts{Queue: queue.Mail, Priority: queue.PriorityGuest}
 }
 
 // sendAcknowledgement repeats nothing that the guest typed, not even the name, so the

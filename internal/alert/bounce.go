@@ -2,11 +2,10 @@ package alert
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"gorm.io/gorm"
 
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -24,6 +23,5 @@ func (s *Service) RecordBounce(ctx context.Context, messageID, reason string) (f
 	if err != nil || len(match) == 0 {
 		return false, err
 	}
-	reason = strings.Join(strings.Fields(strings.ReplaceAll(reason, "\x00", "")), " ")
-	return true, s.record(ctx, match[0], outcome{state: Bounced, answer: fmt.Sprintf("%.*s", maxBounceReason, reason)})
+	return true, s.record(ctx, match[0], outcome{state: Bounced, answer: plain.Shorten(plain.Line(reason), maxBounceReason)})
 }

@@ -3,6 +3,7 @@ package alert
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,4 +123,12 @@ func numbers(list []int) string {
 		words[i] = strconv.Itoa(n)
 	}
 	return strings.Join(words, ", ")
+}
+
+// messageID is the same at each attempt, so that a mailbox can drop a repeat.
+func (s *Service) messageID(name string) string {
+	if base, err := url.Parse(s.baseURL); err == nil && !strings.Contains(base.Hostname(), ":") {
+		return name + "@" + base.Hostname()
+	}
+	return name + "@hotelierkit.invalid" // an IPv6 address has no place in one
 }

@@ -13,10 +13,7 @@ import (
 type Health struct {
 	// CanSend is false when this process has no mail server.
 	CanSend bool
-	// Missed counts enquiries, and Unsent counts copies.
-	Missed, Unsent int
-	// OldestUnsentAt is when the copy that has waited longest was made.
-	OldestUnsentAt *time.Time
+	Backlog
 	LastAcceptedAt *time.Time
 	// RelayFailedAt and RelayAnswer are the relay's latest failure on a copy that is still unsent.
 	RelayFailedAt *time.Time
@@ -31,15 +28,16 @@ func (h Health) RelayFailing() bool {
 // Health reads the state of alerts from the database, so every process gives the same answer.
 func (s *Service) Health(ctx context.Context) (health Health, err error) {
 	err = s.db.StatementAcrossHotels(ctx, func(tx *gorm.DB) error {
-		return tx.Raw(`
-			SELECT waiting.*, relay.*,
-			       (SELECT count(*) FROM missed_enquiries) AS missed,
-			       (SELECT max(changed_at) FROM alerts WHERE state = 'accepted') AS last_accepted_at
-			FROM (SELECT count(*) AS unsent, min(created_at) AS oldest_unsent_at
-			      FROM alerts WHERE ` + unsent + ` AND enquiry_id IS NOT NULL) AS waiting
+		err := tx.Raw(`
+			SELECT * FROM (SELECT max(changed_at) AS last_accepted_at FROM alerts WHERE state = 'accepted') AS accepted
 			LEFT JOIN (SELECT changed_at AS relay_failed_at, answer AS relay_answer
 			           FROM alerts WHERE ` + unsent + ` AND relay_fault ORDER BY changed_at DESC LIMIT 1) AS relay ON true`).
 			Scan(&health).Error
+		if err != nil {
+			return err
+		}
+		health.Backlog, err = ReadBacklog(tx)
+		return err
 	})
 	health.CanSend = s.CanSend()
 	return health, err

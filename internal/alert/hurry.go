@@ -6,7 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
-	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/queue"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -49,25 +49,6 @@ func (s *Service) hurryReplay(ctx context.Context, r enquiry.Attempt) error {
 		if err != nil {
 			return err
 		}
-		return s.hurry(tx, jobs)
+		return queue.Hurry(tx, jobs, 0)
 	})
-}
-
-// hurry runs now those of the jobs that are waiting for a later attempt.
-func (s *Service) hurry(tx *gorm.DB, jobs []int64) error {
-	if len(jobs) == 0 {
-		return nil
-	}
-	var waiting []int64
-	err := tx.Raw(`SELECT id FROM river_job WHERE id = ANY(?) AND finalized_at IS NULL AND scheduled_at > now() ORDER BY id`,
-		postgres.Array(jobs)).Scan(&waiting).Error
-	if err != nil {
-		return err
-	}
-	for _, job := range waiting {
-		if err := s.queue.Hurry(tx, job); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -38,7 +38,7 @@ type reminderJob struct {
 func (reminderJob) Kind() string { return "alert_reminder" }
 
 func (reminderJob) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: queue.Mail, Priority: priorityNotice}
+	return river.InsertOpts{Queue: queue.Mail, Priority: queue.PriorityNotice}
 }
 
 // Remind queues a digest for each hotel where it is daytime and an enquiry has become

@@ -11,6 +11,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/queue"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -40,7 +41,7 @@ func (s *Service) ResendMissed(ctx context.Context, scope tenant.Scope) (Resent,
 	for some := range slices.Chunk(ids, resendBatch) {
 		err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
 			var batch []enquiry.Enquiry
-			if err := locked(tx).Order("id").Find(&batch, "id = ANY(?::uuid[])", postgres.Array(some)).Error; err != nil {
+			if err := postgres.Locked(tx).Order("id").Find(&batch, "id = ANY(?::uuid[])", postgres.Array(some)).Error; err != nil {
 				return err
 			}
 			hotels, copies, err := loadStanding(tx, batch)
@@ -66,7 +67,7 @@ func (s *Service) ResendMissed(ctx context.Context, scope tenant.Scope) (Resent,
 // person was shown. If there are more by now, somebody has pressed already.
 func (s *Service) Resend(ctx context.Context, scope tenant.Scope, id enquiry.ID, seen int) (done Resent, err error) {
 	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
-		e, err := enquiry.Load(locked(tx), id)
+		e, err := enquiry.Load(postgres.Locked(tx), id)
 		if err != nil {
 			return err
 		}
@@ -141,5 +142,5 @@ func (s *Service) carryOut(tx *gorm.DB, scope tenant.Scope, p resendPlan, hotels
 	if err := enquiry.Record(tx, events...); err != nil {
 		return err
 	}
-	return s.hurry(tx, p.hurried)
+	return queue.Hurry(tx, p.hurried, 0)
 }

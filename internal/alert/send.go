@@ -8,17 +8,23 @@ import (
 
 	"github.com/riverqueue/river"
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/mailer"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/queue"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
-// recordTimeout is the time to write an outcome down, even when the job's own has run out.
-const recordTimeout = 5 * time.Second
+const (
+	// longestRetry leaves room for the scheduler and the attempt itself within five minutes.
+	longestRetry = 4 * time.Minute
+	giveUpAfter  = 72 * time.Hour
+	// recordTimeout is the time to write an outcome down, even when the job's own has run out.
+	recordTimeout = 5 * time.Second
+)
 
 type sendJob struct {
 	Hotel tenant.HotelID `json:"hotel"`
@@ -59,6 +65,9 @@ func (s *Service) send(ctx context.Context, job *river.Job[sendJob]) error {
 	answer, err := s.mail.Send(ctx, msg)
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err() // we are stopping, which says nothing about the mail server
+	}
+	if errors.Is(err, mailer.ErrBusy) {
+		return river.JobSnooze(queue.ShortestWait) // nor does waiting our turn
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
@@ -104,7 +113,7 @@ func (s *Service) recordFailure(ctx context.Context, a Alert, failure *mailer.Fa
 	if err := s.record(ctx, a, o); err != nil || o.state == Failed {
 		return err
 	}
-	return river.JobSnooze(retryAfter(failingFor))
+	return queue.Later(failingFor, longestRetry)
 }
 
 // withdraw ends a copy that is no longer owed. If the enquiry itself still is, the
@@ -112,7 +121,7 @@ func (s *Service) recordFailure(ctx context.Context, a Alert, failure *mailer.Fa
 func (s *Service) withdraw(ctx context.Context, a Alert) error {
 	return s.lane.InHotel(ctx, tenant.Background(a.HotelID), func(tx *gorm.DB) error {
 		var owner []enquiry.Enquiry
-		if err := locked(tx).Find(&owner, "id = ?", a.EnquiryID).Error; err != nil {
+		if err := postgres.Locked(tx).Find(&owner, "id = ?", a.EnquiryID).Error; err != nil {
 			return err
 		}
 		if err := withdrawWhere(tx, "id = ?", a.ID); err != nil {
@@ -125,6 +134,3 @@ func (s *Service) withdraw(ctx context.Context, a Alert) error {
 func withdrawWhere(tx *gorm.DB, condition string, values ...any) error {
 	return tx.Exec(`UPDATE alerts SET state = 'withdrawn', changed_at = now() WHERE `+unsent+` AND `+condition, values...).Error
 }
-
-// locked takes the rows that a query finds without holding up their foreign keys.
-func locked(tx *gorm.DB) *gorm.DB { return tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}) }

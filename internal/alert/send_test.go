@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/hotelierkit/enquiries/internal/alert"
+	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/mailer"
 	"github.com/hotelierkit/enquiries/internal/testkit"
 	"github.com/hotelierkit/enquiries/internal/testkit/mailtest"
 )
@@ -171,4 +173,36 @@ func TestOneHotelsFloodYieldsToAnotherHotel(t *testing.T) {
 
 	l.Mail.Recover()
 	l.Mail.WaitFor(t, desk, flood)
+}
+
+func TestWaitingForAConnectionIsNoAttemptAndNoFaultOfTheRelay(t *testing.T) {
+	slow := mailtest.Start(t)
+	relay, err := mailer.New(slow.URL()+"?connections=1&timeout=1h", "enquiries@hotelierkit.example")
+	require.NoError(t, err)
+	t.Cleanup(relay.Close)
+	l := open(t, func(config *app.Config) { config.Mail = relay })
+	slow.Hang(mailtest.AtData)
+	l.Enquire(l.hotel)
+	l.Eventually("the only connection is in use", func() bool { return slow.Hanging() == 1 })
+
+	e := l.Enquire(l.hotel)
+	l.Eventually("the second alert has stood back", func() bool {
+		return l.Count(`river_job j JOIN alerts a ON a.job_id = j.id WHERE a.enquiry_id = ? AND j.metadata->>'snoozes' IS NOT NULL`, e.ID) == 1
+	})
+	require.Empty(t, l.await(e, desk, alert.Waiting).Attempts)
+
+	slow.Recover()
+	require.Len(t, l.await(e, desk, alert.Accepted).Attempts, 1)
+}
+
+func TestAnAlertIsWaitingFromTheMomentThatItsEnquiryIsStored(t *testing.T) {
+	l := open(t, testkit.NoWorkers)
+	l.Enquire(l.hotel)
+	for range 2 {
+		health, err := l.alerts.Health(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, 1, health.Unsent)
+		require.NotNil(t, health.OldestUnsentAt)
+		l.Dispatch()
+	}
 }

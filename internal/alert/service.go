@@ -51,10 +51,10 @@ func NewService(c Config) *Service {
 		replays: make(chan enquiry.Attempt, replaysWaiting),
 	}
 	if s.mail != nil {
-		queue.AddWorker(s.queue, worker[sendJob]{work: s.send})
-		queue.AddWorker(s.queue, worker[missedJob]{work: s.sendMissedNotice})
-		queue.AddWorker(s.queue, worker[reminderJob]{work: s.sendReminder})
-		queue.AddWorker(s.queue, worker[acknowledgeJob]{work: s.sendAcknowledgement})
+		queue.AddWorker(s.queue, queue.Persistent(s.send))
+		queue.AddWorker(s.queue, queue.Persistent(s.sendMissedNotice))
+		queue.AddWorker(s.queue, queue.Persistent(s.sendReminder))
+		queue.AddWorker(s.queue, queue.Persistent(s.sendAcknowledgement))
 	}
 	s.queue.Every(sweepEvery, "alert_sweep", s.Sweep)
 	s.queue.Every(remindEvery, "alert_reminders", s.Remind)

@@ -8,6 +8,8 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/queue"
+	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
 const (
@@ -30,8 +32,7 @@ func (s *Service) Sweep(ctx context.Context) error {
 func (s *Service) revive(tx *gorm.DB) error {
 	var orphans []Alert
 	err := tx.Raw(`
-		SELECT * FROM alerts a
-		WHERE `+unsent+` AND NOT EXISTS (SELECT FROM river_job j WHERE j.id = a.job_id AND j.finalized_at IS NULL)
+		SELECT * FROM alerts WHERE `+unsent+` AND `+queue.Orphaned+`
 		LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, sweepBatch).Scan(&orphans).Error
 	if err != nil || len(orphans) == 0 {
 		return err
@@ -44,7 +45,7 @@ func (s *Service) revive(tx *gorm.DB) error {
 		UPDATE alerts a SET job_id = given.job_id
 		FROM unnest(?::uuid[], ?::uuid[], ?::bigint[]) AS given (hotel_id, id, job_id)
 		WHERE a.hotel_id = given.hotel_id AND a.id = given.id`,
-		column(orphans, func(a Alert) [16]byte { return a.HotelID.UUID }),
-		column(orphans, func(a Alert) [16]byte { return a.ID.UUID }),
+		postgres.Column(orphans, func(a Alert) tenant.HotelID { return a.HotelID }),
+		postgres.Column(orphans, func(a Alert) ID { return a.ID }),
 		postgres.Array(jobs)).Error
 }

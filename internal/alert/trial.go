@@ -10,6 +10,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
@@ -20,7 +21,7 @@ const testsAnHour = 10
 // real one, but is never missed and is in no count.
 func (s *Service) SendTest(ctx context.Context, scope tenant.Scope) error {
 	return s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
-		h, err := hotel.Load(locked(tx), scope.Hotel)
+		h, err := hotel.Load(postgres.Locked(tx), scope.Hotel)
 		if err != nil {
 			return err
 		}

@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"net/textproto"
 	"regexp"
-	"strings"
+
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
+
+// ErrBusy means that no connection came free in time. Nothing was tried, so it says nothing about the relay.
+var ErrBusy = errors.New("every connection to the mail server is in use")
 
 // Failure says why a message was not accepted.
 type Failure struct {
@@ -89,5 +93,5 @@ func blamesRecipient(at step, reply *textproto.Error) bool {
 
 // answerText makes a reply fit to store: one bounded line of valid UTF-8.
 func answerText(code int, text string) string {
-	return strings.TrimSpace(fmt.Sprintf("%d %.*s", code, maxAnswer, headerText(strings.ToValidUTF8(text, "?"))))
+	return plain.Shorten(plain.Line(fmt.Sprintf("%d %s", code, text)), maxAnswer)
 }

@@ -9,6 +9,8 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 	"golang.org/x/net/idna"
+
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
 
 // Sender hands over one message. It returns the answer with which the mail server
@@ -69,8 +71,7 @@ func named(name, address string) *mail.Address {
 // headerText puts text on one line, and breaks up anything that a mail program would
 // decode as an RFC 2047 word and so show as other text than was typed.
 func headerText(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return strings.ReplaceAll(strings.Join(words, " "), "=?", "= ?")
+	return strings.ReplaceAll(plain.Line(text), "=?", "= ?")
 }
 
 // deliverable gives a bare address with its domain in ASCII, or false if it is not one.

@@ -15,6 +15,10 @@ import (
 // forgotten an older one would cost the next message a whole timeout.
 const maxIdle = 30 * time.Second
 
+// longestWait bounds the wait for a connection, so that nearly all of a caller's time is
+// left for the dialogue. One that is cut off after its last line repeats the message.
+const longestWait = 2 * time.Second
+
 // SMTP is a Sender that keeps a bounded number of connections to one relay. It is safe
 // for concurrent use.
 type SMTP struct {
@@ -56,7 +60,8 @@ func New(smtpURL, from string, options ...Option) (*SMTP, error) {
 	return s, nil
 }
 
-// Send waits for a free connection and hands the message over. Its errors are *Failure.
+// Send waits briefly for a free connection and hands the message over. Its errors are
+// [ErrBusy] or a *Failure.
 func (s *SMTP) Send(ctx context.Context, msg Message) (string, error) {
 	to, ok := deliverable(msg.To)
 	if !ok {
@@ -67,8 +72,10 @@ func (s *SMTP) Send(ctx context.Context, msg Message) (string, error) {
 	select {
 	case s.slots <- struct{}{}:
 		defer func() { <-s.slots }()
+	case <-time.After(longestWait):
+		return "", ErrBusy
 	case <-ctx.Done():
-		return "", failureAt(stepConnect, ctx.Err())
+		return "", ErrBusy
 	}
 	for {
 		conn, reused, err := s.connect(ctx)

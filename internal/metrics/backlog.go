@@ -8,24 +8,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"gorm.io/gorm"
 
+	"github.com/hotelierkit/enquiries/internal/alert"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
 )
 
 // scrapeTime is within Prometheus's own default of ten seconds.
 const scrapeTime = 5 * time.Second
-
-// An alert waits from the moment that its enquiry is stored, and not only once dispatch has made
-// its rows, so that the figures also show an installation with no workers.
-const waitingAlerts = `
-	SELECT count(*) AS waiting, coalesce(extract(epoch FROM now() - min(since)), 0)::float8 AS oldest,
-		(SELECT count(*) FROM missed_enquiries) AS missed
-	FROM (
-		SELECT created_at AS since FROM alerts WHERE state IN ('waiting', 'retrying') AND enquiry_id IS NOT NULL
-		UNION ALL
-		SELECT coalesce(released_at, received_at) FROM enquiries
-		WHERE dispatched_at IS NULL AND source = 'form' AND NOT spam AND status <> 'erased'
-	) AS unsent`
 
 const unfinishedJobs = `
 	SELECT queue, count(river_job.id) AS jobs
@@ -66,15 +55,15 @@ func (b *backlog) Collect(out chan<- prometheus.Metric) {
 	gauge := func(description *prometheus.Desc, value float64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, value, labels...)
 	}
-	var alerts struct{ Waiting, Oldest, Missed float64 }
+	var alerts alert.Backlog
 	var queues []struct {
 		Queue string
 		Jobs  float64
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTime)
 	defer cancel()
-	err := b.db.AcrossHotels(ctx, func(tx *gorm.DB) error {
-		if err := tx.Raw(waitingAlerts).Scan(&alerts).Error; err != nil {
+	err := b.db.AcrossHotels(ctx, func(tx *gorm.DB) (err error) {
+		if alerts, err = alert.ReadBacklog(tx); err != nil {
 			return err
 		}
 		return tx.Raw(unfinishedJobs, postgres.Array([]string{queue.Mail, queue.Webhooks, queue.Chores})).Scan(&queues).Error
@@ -85,10 +74,14 @@ func (b *backlog) Collect(out chan<- prometheus.Metric) {
 		return
 	}
 
+	var oldest time.Duration
+	if alerts.OldestUnsentAt != nil {
+		oldest = time.Since(*alerts.OldestUnsentAt)
+	}
 	gauge(b.up, 1)
-	gauge(b.waiting, alerts.Waiting)
-	gauge(b.oldest, alerts.Oldest)
-	gauge(b.missed, alerts.Missed)
+	gauge(b.waiting, float64(alerts.Unsent))
+	gauge(b.oldest, oldest.Seconds())
+	gauge(b.missed, float64(alerts.Missed))
 	for _, q := range queues {
 		gauge(b.jobs, q.Jobs, q.Queue)
 	}

@@ -22,6 +22,15 @@ const (
 	Chores   = river.QueueDefault
 )
 
+// Priorities in the [Mail] queue, most urgent first. A flooded hotel's alerts yield to
+// everyone else's, and mail that can wait yields to alerts.
+const (
+	PriorityAlert = iota + 1
+	PriorityNotice
+	PriorityBulk
+	PriorityGuest
+)
+
 // JobTimeout bounds a job unless its worker says otherwise. Work that a killed
 // process held is rescued at most 35 s after that.
 const JobTimeout = 45 * time.Second
@@ -96,9 +105,9 @@ func (q *Queue) EnqueueWith(tx *gorm.DB, jobs []river.InsertManyParams) ([]int64
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	shared, err := sqlTx(tx)
-	if err != nil {
-		return nil, err
+	shared, ok := tx.Statement.ConnPool.(*sql.Tx)
+	if !ok {
+		return nil, errors.New("a job can be enqueued only inside a transaction")
 	}
 	results, err := q.client.InsertManyTx(tx.Statement.Context, shared, jobs)
 	ids := make([]int64, len(results))
@@ -106,24 +115,6 @@ func (q *Queue) EnqueueWith(tx *gorm.DB, jobs []river.InsertManyParams) ([]int64
 		ids[i] = result.Job.ID
 	}
 	return ids, err
-}
-
-// Hurry makes a job that is waiting for its next attempt run now.
-func (q *Queue) Hurry(tx *gorm.DB, job int64) error {
-	shared, err := sqlTx(tx)
-	if err != nil {
-		return err
-	}
-	_, err = q.client.JobRetryTx(tx.Statement.Context, shared, job)
-	return err
-}
-
-func sqlTx(tx *gorm.DB) (*sql.Tx, error) {
-	shared, ok := tx.Statement.ConnPool.(*sql.Tx)
-	if !ok {
-		return nil, errors.New("a job can be enqueued only inside a transaction")
-	}
-	return shared, nil
 }
 
 // Run works jobs until ctx ends. Running jobs then get ten seconds to finish.

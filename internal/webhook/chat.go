@@ -1,12 +1,12 @@
 package webhook
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
 
 // chat is the body in the [Slack] format. It is only text, which every service
@@ -26,15 +26,11 @@ func chatAbout(p parcel, baseURL string) chat {
 	if p.delivery.Event == Updated {
 		headline += ": " + say.T("status."+string(e.Status))
 	}
-	excerpt := fmt.Sprintf("%.*s", longestExcerpt, e.Message)
-	if excerpt != e.Message {
-		excerpt += "…"
-	}
 	text := escape(join("\n",
 		join(" · ", headline, p.hotel.Name, e.Reference()),
 		join(" · ", e.Name, e.Email, e.Phone),
 		say.Stay(e.Arrival, e.Departure),
-		excerpt))
+		plain.Shorten(e.Message, longestExcerpt)))
 	if p.delivery.Event != Test {
 		text += "\n" + baseURL + "/hotels/" + p.hotel.Slug + "/enquiries/" + e.ID.String()
 	}

@@ -2,8 +2,6 @@ package webhook
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"time"
@@ -22,8 +20,9 @@ import (
 )
 
 const (
-	// attempts span 68 hours, since River waits n⁴ seconds after the nth.
-	attempts = 17
+	longestRetry = time.Hour
+	// giveUpAfter counts from when the job was made, so a resend has all of it again.
+	giveUpAfter = 72 * time.Hour
 	// doubtfulPlaces is half of the queue's workers. The other half is always there
 	// for receivers that answer, however many events wait for one that hangs.
 	doubtfulPlaces = 8
@@ -38,12 +37,7 @@ type job struct {
 func (job) Kind() string { return "send_webhook" }
 
 func (job) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: queue.Webhooks, MaxAttempts: attempts}
-}
-
-type worker struct {
-	river.WorkerDefaults[job]
-	service *Service
+	return river.InsertOpts{Queue: queue.Webhooks}
 }
 
 // parcel is all that one attempt needs.
@@ -54,9 +48,8 @@ type parcel struct {
 	enquiry  enquiry.Enquiry
 }
 
-// Work makes one attempt. A crash between sending and recording repeats the event, under the same id.
-func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
-	s := w.service
+// deliver makes one attempt. A crash between sending and recording repeats the event, under the same id.
+func (s *Service) deliver(ctx context.Context, j *river.Job[job]) error {
 	p, err := s.prepare(ctx, j)
 	if fault.Is(err, fault.NotFound) {
 		return nil // the enquiry is erased, the endpoint removed, or the job replaced
@@ -73,9 +66,10 @@ func (w *worker) Work(ctx context.Context, j *river.Job[job]) error {
 		}
 	}
 
-	d, err := s.attempt(ctx, p, j.Attempt >= j.MaxAttempts)
+	age := time.Since(j.CreatedAt)
+	d, err := s.attempt(ctx, p, age > giveUpAfter)
 	if err == nil && d.State == Waiting {
-		return fmt.Errorf("not delivered: %s (HTTP status %d)", d.Problem, d.HTTPStatus)
+		return queue.Later(age, longestRetry)
 	}
 	return err
 }
@@ -137,11 +131,11 @@ func (s *Service) SendTest(ctx context.Context, scope tenant.Scope, to EndpointI
 // attempt sends the parcel and records the result. No transaction is open while the receiver thinks.
 func (s *Service) attempt(ctx context.Context, p parcel, last bool) (d Delivery, err error) {
 	d, now := p.delivery, s.config.Now()
-	request, err := s.request(ctx, p, now)
-	if err != nil {
-		return d, errors.New("cannot make a request for the endpoint") // the cause would quote its address
+	// A request that cannot be made fails as one that cannot be sent does, and so comes to an end.
+	d.Result, d.Attempts, d.AttemptedAt = Result{Problem: Unreachable}, d.Attempts+1, &now
+	if request, err := s.request(ctx, p, now); err == nil {
+		d.Result = send(s.client, request)
 	}
-	d.Result, d.Attempts, d.AttemptedAt = send(s.client, request), d.Attempts+1, &now
 	switch {
 	case d.Problem == "":
 		d.State = Delivered
@@ -169,7 +163,10 @@ func noteHealth(tx *gorm.DB, scope tenant.Scope, e Endpoint, d Delivery) error {
 	endpoint := tx.Model(&e).Where("url = ?", e.URL)
 	switch {
 	case d.State == Delivered:
-		return endpoint.Where("failing_since IS NOT NULL").Update("failing_since", nil).Error
+		if back := endpoint.Where("failing_since IS NOT NULL").Update("failing_since", nil); back.Error != nil || back.RowsAffected == 0 {
+			return back.Error
+		}
+		return hurry(tx, e.ID)
 	case d.HTTPStatus != http.StatusGone:
 		return endpoint.Where("failing_since IS NULL").Update("failing_since", d.AttemptedAt).Error
 	}

@@ -111,7 +111,7 @@ func TestAReceiverThatWasDownGetsEveryEventUnderItsFirstID(t *testing.T) {
 		http.Error(w, "cannot file Caller 1", http.StatusBadGateway)
 	})
 	ids := r.PhoneCalls(r.hotel, 5)
-	r.Eventually("each has failed", func() bool { return r.Count("river_job WHERE kind = 'send_webhook' AND errors <> '{}'") == 5 })
+	r.Eventually("each has failed", func() bool { return r.Count("webhook_deliveries WHERE attempts > 0") == 5 })
 	assert.NotNil(t, r.endpoint().FailingSince)
 	assert.Zero(t, r.Count("river_job j WHERE j::text LIKE '%Caller%' OR j::text LIKE '%/hook%'"), "jobs hold ids and codes")
 	assert.Zero(t, r.Count("webhook_deliveries d WHERE d::text LIKE '%Caller%'"), "and so does the log")
@@ -135,11 +135,7 @@ func TestAfterThreeDaysADeliveryIsGivenUpAndCanBeResent(t *testing.T) {
 	r.receiver.AnswerWith(http.StatusInternalServerError)
 	r.PhoneCalls(r.hotel, 1)
 	r.Dispatch()
-	var seconds int
-	r.Query(&seconds, `SELECT sum(n ^ 4)::int FROM river_job, generate_series(1, max_attempts - 1) n WHERE kind = 'send_webhook'`)
-	assert.InDelta(t, 72, seconds/3600, 6, "hours of River's backoff")
-
-	r.Exec(`UPDATE river_job SET attempt = max_attempts - 1 WHERE kind = 'send_webhook'`)
+	r.Exec(`UPDATE river_job SET created_at = now() - interval '73 hours' WHERE kind = 'send_webhook'`)
 	r.Another(testkit.PrivateWebhooks)
 	r.settle()
 	require.EqualValues(t, 1, r.log().Failed)
@@ -294,7 +290,7 @@ func TestAChatMessageKeepsAGuestsTextAsText(t *testing.T) {
 		"New enquiry · Lagoon Retreat · " + e.Reference(),
 		"Ada &lt;!channel&gt; · ada@guest.example",
 		"Fri 24 Sep 2027, 3 nights",
-		"@\u200bhere B&amp;B in a double room? &lt;#C1|see&gt; [see]\u200b(#) " + strings.Repeat("ü", 953) + "…",
+		"@\u200bhere B&amp;B in a double room? &lt;#C1|see&gt; [see]\u200b(#) " + strings.Repeat("ü", 952) + "…",
 		r.URL + "/hotels/lagoon-retreat/enquiries/" + e.ID.String(),
 	}, strings.Split(chat.Text, "\n"))
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/fault"
@@ -41,7 +40,8 @@ type Service struct {
 // NewService returns the service, and has the queue work its jobs.
 func NewService(db *postgres.DB, jobs *queue.Queue, config Config) *Service {
 	s := &Service{db: db, jobs: jobs, config: config, client: newClient(config.AllowPrivate), doubtful: make(chan struct{}, doubtfulPlaces)}
-	queue.AddWorker(jobs, &worker{service: s})
+	queue.AddWorker(jobs, queue.Persistent(s.deliver))
+	jobs.Every(time.Minute, "revive_webhooks", s.Revive)
 	jobs.Every(time.Hour, "prune_webhook_log", s.Prune)
 	return s
 }
@@ -126,7 +126,7 @@ func (s *Service) Remove(ctx context.Context, scope tenant.Scope, id EndpointID)
 func (s *Service) change(ctx context.Context, scope tenant.Scope, id EndpointID, action string, edit func(*Endpoint) error) error {
 	return s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
 		var e Endpoint
-		if err := tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Take(&e, "id = ?", id).Error; err != nil {
+		if err := postgres.Locked(tx).Take(&e, "id = ?", id).Error; err != nil {
 			return err
 		}
 		if err := edit(&e); err != nil {
@@ -134,6 +134,11 @@ func (s *Service) change(ctx context.Context, scope tenant.Scope, id EndpointID,
 		}
 		if err := tx.Select("*").Omit("hotel_id", "id").Updates(&e).Error; err != nil {
 			return err
+		}
+		if e.State == On { // the change may be what mends it
+			if err := hurry(tx, e.ID); err != nil {
+				return err
+			}
 		}
 		return audit.Record(tx, scope, action, audit.Details{"Host": e.Host()})
 	})
