@@ -27,7 +27,7 @@ func loadProperty(tx *gorm.DB, id tenant.HotelID) (p property, err error) {
 		return p, err
 	}
 	err = tx.Raw(`SELECT code FROM pms_hotel_codes`).Scan(&p.code).Error
-	p.code = cmp.Or(p.code, shorten(p.Slug, longestHotelCode))
+	p.code = cmp.Or(p.code, p.Slug[:min(len(p.Slug), longestHotelCode)])
 	return p, err
 }
 

@@ -3,7 +3,6 @@ package alpinebits
 import (
 	"cmp"
 	"encoding/hex"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/contact"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/i18n"
+	"github.com/hotelierkit/enquiries/internal/plain"
 )
 
 // quoteRequest is a HotelReservation that asks for an offer.
@@ -118,7 +118,7 @@ func quoteRequestOf(e enquiry.Enquiry, p property) quoteRequest {
 		info.Comments = &comments{comment{"customer comment", text}}
 	}
 	info.Reference = reference{idOfPortal, e.Reference(), "HotelierKit"}
-	info.BasicPropertyInfo = propertyInfo{p.code, shorten(p.Name, longestHotelName)}
+	info.BasicPropertyInfo = propertyInfo{p.code, plain.Shorten(p.Name, longestHotelName)}
 	return q
 }
 
@@ -128,8 +128,8 @@ func customerOf(e enquiry.Enquiry, country string, rest *remarks) customer {
 		Gender:   "Unknown",
 		Language: schemaLanguage.FindString(e.Language),
 		// Both names are required, and not every guest has or gives two.
-		GivenName: cmp.Or(shorten(given, longestName), "-"),
-		Surname:   cmp.Or(shorten(surname, longestName), "-"),
+		GivenName: cmp.Or(plain.Shorten(given, longestName), "-"),
+		Surname:   cmp.Or(plain.Shorten(surname, longestName), "-"),
 		Email:     schemaEmail.FindString(e.Email),
 	}
 	if !strings.HasPrefix(c.GivenName, given) || !strings.HasPrefix(c.Surname, surname) {
@@ -218,6 +218,3 @@ func (r *remarks) add(label string, values ...string) {
 
 // field adds a standard field, under its label in the hotel's language.
 func (r *remarks) field(name string, values ...string) { r.add(r.say.T("form."+name), values...) }
-
-// shorten counts characters, as the schemas do.
-func shorten(text string, longest int) string { return fmt.Sprintf("%.*s", longest, text) }

@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/id"
+	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -55,7 +56,7 @@ func NewService(db *postgres.DB, now func() time.Time) *Service { return &Servic
 
 // Add makes a key and returns it. It cannot be read again.
 func (s *Service) Add(ctx context.Context, scope tenant.Scope, name string) (secret string, err error) {
-	name = strings.Join(strings.Fields(name), " ")
+	name = plain.Line(name)
 	var problems fault.Fields
 	problems.Require("name", name, longestName)
 	if err := problems.Err(); err != nil {

@@ -1,0 +1,73 @@
+package feed
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/tenant"
+)
+
+// Service reads and changes enquiries for other programs.
+type Service struct {
+	db        *postgres.DB
+	enquiries *enquiry.Service
+}
+
+// NewService returns the service.
+func NewService(db *postgres.DB, enquiries *enquiry.Service) *Service {
+	return &Service{db: db, enquiries: enquiries}
+}
+
+// Page is a stretch of the feed.
+type Page struct {
+	Enquiries []enquiry.Enquiry
+	// End is where to go on from: at once if there is More, and otherwise at the next poll.
+	End  Cursor
+	More bool
+}
+
+// List returns up to limit enquiries from the cursor on, each at its latest change.
+func (s *Service) List(ctx context.Context, scope tenant.Scope, from Cursor, limit int) (Page, error) {
+	var entries []struct {
+		enquiry.Enquiry
+		ChangedAt time.Time
+	}
+	err := s.db.InHotel(ctx, scope, func(tx *gorm.DB) error {
+		return Leaving(tx).Select("enquiries.*, f.changed_at").
+			Joins("JOIN feed_entries f ON (f.hotel_id, f.enquiry_id) = (enquiries.hotel_id, enquiries.id)").
+			Where("f.changed_at >= ?", from.Since).Where(&enquiry.Enquiry{Status: from.Status}).
+			Order("f.changed_at").Limit(limit + 1).Find(&entries).Error
+	})
+	page := Page{End: from, More: len(entries) > limit}
+	for _, entry := range entries[:min(len(entries), limit)] {
+		page.Enquiries = append(page.Enquiries, entry.Enquiry)
+		page.End.Since = entry.ChangedAt.Add(time.Microsecond)
+	}
+	return page, err
+}
+
+// Get returns one enquiry. One that may not leave is not found.
+func (s *Service) Get(ctx context.Context, scope tenant.Scope, id enquiry.ID) (e enquiry.Enquiry, err error) {
+	err = s.db.InHotel(ctx, scope, func(tx *gorm.DB) error { return Leaving(tx).Take(&e, "id = ?", id).Error })
+	return e, err
+}
+
+// SetStatus changes the status of an enquiry that [Service.Get] would return.
+func (s *Service) SetStatus(ctx context.Context, scope tenant.Scope, id enquiry.ID, status enquiry.Status) (enquiry.Enquiry, error) {
+	if _, err := s.Get(ctx, scope, id); err != nil {
+		return enquiry.Enquiry{}, err
+	}
+	changed, err := s.enquiries.Apply(ctx, scope, enquiry.Change{Status: status}, id)
+	if err != nil {
+		return enquiry.Enquiry{}, err
+	}
+	if !MayLeave(changed[0]) { // someone held it this instant
+		return enquiry.Enquiry{}, fault.Missing()
+	}
+	return changed[0], nil
+}
