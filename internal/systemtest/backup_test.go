@@ -66,15 +66,21 @@ func TestBackupUnderLoadRestoresWhole(t *testing.T) {
 	}
 }
 
+func backUpOneEnquiry(t *testing.T, installation process.Installation) (file string, content []byte) {
+	t.Helper()
+	submit(t, installation.Serve(t).URL, lagoon, guests.Numbered(1))
+	file = filepath.Join(t.TempDir(), "good.dump")
+	_, err := installation.Run(t.Context(), "backup", file)
+	require.NoError(t, err)
+	content, err = os.ReadFile(file)
+	require.NoError(t, err)
+	return file, content
+}
+
 func TestBackupAndRestoreRefuseMistakesAndLoseNothing(t *testing.T) {
 	t.Parallel()
 	used, fresh := installWithHotel(t, emptyDatabase(t)), process.Install(t, "")
-	submit(t, used.Serve(t).URL, lagoon, guests.Numbered(1))
-	file := filepath.Join(t.TempDir(), "good.dump")
-	_, err := used.Run(t.Context(), "backup", file)
-	require.NoError(t, err)
-	good, err := os.ReadFile(file)
-	require.NoError(t, err)
+	file, good := backUpOneEnquiry(t, used)
 
 	require.Contains(t, refusal(t, used, nil, "restore", file), "not empty")
 	require.Contains(t, refusal(t, used, nil, "backup", t.TempDir()), "is not a file")
@@ -88,7 +94,33 @@ func TestBackupAndRestoreRefuseMistakesAndLoseNothing(t *testing.T) {
 		require.Contains(t, refusal(t, fresh, nil, "restore", file+".bad"), complaint)
 	}
 
-	_, err = fresh.Run(t.Context(), "restore", file)
+	_, err := fresh.Run(t.Context(), "restore", file)
 	require.NoError(t, err)
 	require.Equal(t, exported[row](t, used, lagoon), exported[row](t, fresh, lagoon))
+}
+
+func TestRestoreReplacesAnUnusedInstallationAndNothingElse(t *testing.T) {
+	t.Parallel()
+	used, unused := installWithHotel(t, emptyDatabase(t)), process.Install(t, rentedDatabase(t))
+	file, good := backUpOneEnquiry(t, used)
+	require.NoError(t, os.WriteFile(file+".cut", good[:len(good)-200], 0o600))
+	require.NoError(t, unused.Serve(t).Stop())
+	exec := func(statement string) {
+		_, err := connect(t, unused.DatabaseURL).Exec(t.Context(), statement)
+		require.NoError(t, err)
+	}
+
+	require.Contains(t, refusal(t, unused, nil, "restore", file+".cut"), "nothing was restored")
+	exec("SELECT FROM hotels; CREATE TABLE invoices ()")
+	require.Contains(t, refusal(t, unused, nil, "restore", file), "not empty")
+	exec("DROP TABLE invoices; CREATE VIEW report AS SELECT id FROM hotels")
+	require.Contains(t, refusal(t, unused, nil, "restore", file), "depend on")
+	exec("DROP VIEW report")
+	_, err := unused.Run(t.Context(), "restore", file)
+	require.NoError(t, err)
+	require.Equal(t, exported[row](t, used, lagoon), exported[row](t, unused, lagoon))
+
+	staffed := process.Install(t, emptyDatabase(t))
+	require.NoError(t, staffed.AddUser(t.Context(), owner, password, "--staff"))
+	require.Contains(t, refusal(t, staffed, nil, "restore", file), "not empty")
 }

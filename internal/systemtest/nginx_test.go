@@ -55,6 +55,7 @@ func startNginx(t *testing.T, first, second *process.Server) proxy {
 		{"listen 80;", "listen " + process.FreeAddr() + ";"},
 		{"listen [::]", "# listen [::]"},
 		{"/etc/letsencrypt/live/forms.example", dir},
+		{"/var/log/nginx", dir},
 		{"/var/cache/hotelierkit-nginx", filepath.Join(dir, "cache")},
 	} {
 		require.Contains(t, config, swap[0])
