@@ -3,6 +3,7 @@ package account
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/riverqueue/river"
 	"gorm.io/gorm"
@@ -25,7 +26,7 @@ func (invitationMail) Kind() string { return "invitation_mail" }
 
 // InsertOpts retries for about two days, behind alerts: a bulk of invitations must not delay one.
 func (invitationMail) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: queue.Mail, MaxAttempts: 16, Priority: 3}
+	return river.InsertOpts{Queue: queue.Mail, MaxAttempts: 16, Priority: queue.PriorityBulk}
 }
 
 type resetMail struct {
@@ -73,8 +74,8 @@ func (s *Service) mailInvitation(ctx context.Context, job *river.Job[invitationM
 	})
 	state := MailAccepted
 	if sendErr != nil {
-		if !mailer.FailureOf(sendErr).Permanent && job.Attempt < job.MaxAttempts {
-			return sendErr
+		if errors.Is(sendErr, mailer.ErrBusy) || !mailer.FailureOf(sendErr).Permanent && job.Attempt < job.MaxAttempts {
+			return retry(sendErr)
 		}
 		state = MailFailed
 	}
@@ -106,6 +107,14 @@ func (s *Service) mailReset(ctx context.Context, job *river.Job[resetMail]) erro
 	})
 	if err != nil && mailer.FailureOf(err).Permanent {
 		return river.JobCancel(err)
+	}
+	return retry(err)
+}
+
+// retry does not count a wait for a free connection as one of a job's attempts.
+func retry(err error) error {
+	if errors.Is(err, mailer.ErrBusy) {
+		return river.JobSnooze(queue.ShortestWait)
 	}
 	return err
 }

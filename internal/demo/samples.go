@@ -1,3 +1,4 @@
+//nolint:misspell // The guests write in many languages.
 package demo
 
 import "github.com/hotelierkit/enquiries/internal/hotel"

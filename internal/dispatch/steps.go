@@ -1,6 +1,8 @@
 package dispatch
 
 import (
+	"slices"
+
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
@@ -15,7 +17,7 @@ func (d *Dispatcher) process(tx *gorm.DB, batch []enquiry.Enquiry) error {
 	if err := run(tx, unjudged, d.Screen); err != nil {
 		return err
 	}
-	batch = append(unjudged, judged...)
+	batch = slices.Concat(unjudged, judged)
 	if err := enquiry.MarkDispatched(tx, batch, d.now()); err != nil {
 		return err
 	}

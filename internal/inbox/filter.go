@@ -29,7 +29,7 @@ func Tabs() []Tab {
 	return []Tab{Tab(enquiry.New), Tab(enquiry.Replied), Tab(enquiry.Booked), Tab(enquiry.Closed), Spam}
 }
 
-// Nobody, as a [Filter]'s assignee, finds the enquiries that nobody has taken.
+// Nobody is the [Filter]'s assignee that finds the enquiries that nobody has taken.
 const Nobody = "nobody"
 
 // Filter chooses enquiries. The zero value chooses every one.

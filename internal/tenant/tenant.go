@@ -3,11 +3,11 @@ package tenant
 
 import "github.com/hotelierkit/enquiries/internal/id"
 
-// Hotel and User only tell the two kinds of id apart.
-type (
-	Hotel struct{}
-	User  struct{}
-)
+// Hotel is only the kind of a [HotelID].
+type Hotel struct{}
+
+// User is only the kind of a [UserID].
+type User struct{}
 
 // HotelID identifies a hotel.
 type HotelID = id.Of[Hotel]

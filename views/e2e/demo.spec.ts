@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { test as base, expect, expectAccessible, Server, signIn } from "./support";
+import { test as base, expect, expectAccessible, expectToFit, Server, signIn } from "./support";
 
 const password = "a room with a view";
 
@@ -27,7 +27,7 @@ async function tour(page: Page, within: RegExp, ...starts: string[]): Promise<st
       await page.emulateMedia({ colorScheme: "light" });
       expect((await page.goto(path))?.status()).toBe(200);
       await expectAccessible(page);
-      expect(await page.evaluate("document.documentElement.scrollWidth - innerWidth"), "sideways overflow").toBe(0);
+      await expectToFit(page);
       expect(await page.locator("body").innerText(), "a missing message").not.toMatch(
         /<no value>|(^|\s)(event|audit|status|source|editor|form|enquiry|inbox)\.[a-z]+[_.][a-z]/,
       );

@@ -562,25 +562,25 @@ ALTER TABLE ONLY public.river_notification ALTER COLUMN id SET DEFAULT nextval('
 COPY public.acknowledgements (hotel_id, enquiry_id, address_hash, at) FROM stdin;
 \.
 COPY public.alert_attempts (hotel_id, alert_id, at, state, answer) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0566-71e4-ad1d-da4a8722739d	2026-12-25 14:05:06.305072+00	accepted	250 2.0.0 OK: queued
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0662-799f-a052-ad0ef72fa24e	2026-12-25 14:05:06.444867+00	accepted	250 2.0.0 OK: queued
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0662-799a-ba44-dc7ff55342c4	2026-12-25 14:05:06.615929+00	accepted	250 2.0.0 OK: queued
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-019e-7d78-9e2a-64069aecb783	2026-12-25 14:46:35.188002+00	accepted	250 2.0.0 OK: queued
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-01c1-7024-ba3a-28fa8239c027	2026-12-25 14:46:35.207401+00	accepted	250 2.0.0 OK: queued
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-01c1-7021-a759-61795587099d	2026-12-25 14:46:35.218889+00	accepted	250 2.0.0 OK: queued
 \.
 COPY public.alert_settings (hotel_id, reply_to_guest, acknowledge, remind_after_hours, reminded_at, owners_told_at) FROM stdin;
 \.
 COPY public.alerts (hotel_id, id, enquiry_id, recipient, resent, state, unresolved, relay_fault, answer, job_id, created_at, first_tried_at, changed_at) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0566-71e4-ad1d-da4a8722739d	01a2ad85-0279-7613-9d31-85a15c34f091	desk@lagoon.example	f	accepted	f	f	250 2.0.0 OK: queued	1	2026-12-25 14:05:05.029966+00	2026-12-25 14:05:06.198888+00	2026-12-25 14:05:06.198888+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0662-799f-a052-ad0ef72fa24e	01a2ad85-04fc-7272-8a49-757266653506	desk@lagoon.example	f	accepted	f	f	250 2.0.0 OK: queued	3	2026-12-25 14:05:05.896229+00	2026-12-25 14:05:06.331944+00	2026-12-25 14:05:06.331944+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0662-799a-ba44-dc7ff55342c4	01a2ad85-04a3-70b8-8de7-b7a750f85374	desk@lagoon.example	f	accepted	f	f	250 2.0.0 OK: queued	2	2026-12-25 14:05:05.896229+00	2026-12-25 14:05:06.60375+00	2026-12-25 14:05:06.60375+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-019e-7d78-9e2a-64069aecb783	01a2adab-0188-77de-b110-719c3bdb78b4	desk@lagoon.example	f	accepted	f	f	250 2.0.0 OK: queued	1	2026-12-25 14:46:35.155534+00	2026-12-25 14:46:35.185506+00	2026-12-25 14:46:35.185506+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-01c1-7024-ba3a-28fa8239c027	01a2adab-019a-7c8f-9099-bb43e6b36ea2	desk@lagoon.example	f	accepted	f	f	250 2.0.0 OK: queued	3	2026-12-25 14:46:35.198109+00	2026-12-25 14:46:35.20674+00	2026-12-25 14:46:35.20674+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-01c1-7021-a759-61795587099d	01a2adab-0199-78e7-bf45-e26a0c057af6	desk@lagoon.example	f	accepted	f	f	250 2.0.0 OK: queued	2	2026-12-25 14:46:35.198109+00	2026-12-25 14:46:35.213379+00	2026-12-25 14:46:35.213379+00
 \.
 COPY public.api_keys (hotel_id, id, name, hash, ending, created_at, last_used_at) FROM stdin;
 \.
 COPY public.attempts (key, tries, expires_at) FROM stdin;
 \.
 COPY public.audit_log (id, hotel_id, at, actor_kind, actor_id, actor_name, action, details) FROM stdin;
-01a2ad84-fa67-7ee7-a639-095539c65e57	01a2ad84-fa60-71f5-9be0-545c67c09217	2026-12-25 14:05:02.952061+00	command	\N		hotel.added	{"Slug": "lagoon"}
-01a2ad84-feca-7100-8415-6fc9a87256a3	01a2ad84-fa60-71f5-9be0-545c67c09217	2026-12-25 14:05:04.07418+00	command	\N		team.joined	{"Role": "owner", "Email": "owner@lagoon.example"}
-01a2ad85-1071-706a-99e8-9d77bc178255	01a2ad84-fa60-71f5-9be0-545c67c09217	2026-12-25 14:05:08.593128+00	command	\N		export.all	{"Format": "JSONL"}
+01a2adab-00a1-7497-9aa2-725b48adc6cb	01a2adab-009c-7af7-b19f-82fb514e78ad	2026-12-25 14:46:34.913401+00	command	\N		hotel.added	{"Slug": "lagoon"}
+01a2adab-011d-7855-92da-c19118d37032	01a2adab-009c-7af7-b19f-82fb514e78ad	2026-12-25 14:46:35.03766+00	command	\N		team.joined	{"Role": "owner", "Email": "owner@lagoon.example"}
+01a2adab-0237-7191-a8b8-dfe8623b0391	01a2adab-009c-7af7-b19f-82fb514e78ad	2026-12-25 14:46:35.319213+00	command	\N		export.all	{"Format": "JSONL"}
 \.
 COPY public.block_lists (hotel_id, entries) FROM stdin;
 \.
@@ -589,49 +589,49 @@ COPY public.duplicate_groups (hotel_id, enquiry_id, group_id, place) FROM stdin;
 COPY public.duplicate_pairs (hotel_id, earlier_id, later_id, answer) FROM stdin;
 \.
 COPY public.enquiries (hotel_id, id, submission_key, fingerprint, source, name, email, phone, message, arrival, departure, adults, children_ages, rooms, language, answers, form_version, origin, page, attempt, honeypot, after_closing, files_left_out, entered_by, written_at, received_at, status, assignee_id, revision, replied_at, spam, spam_reasons, released_at, dispatched_at, hotel_alerted_at) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0279-7613-9d31-85a15c34f091	3f0c1a52-6d1e-4b8a-9a41-0c7b5e2d9f01	\\x6b31b412850213eb0b80fff16dd2eac60151b1fc7a11f5b167b3e25809e51f68	form	Çağla Işık	cagla@post.example	+90 532 000 00 00	İki satır:\nsessiz bir oda 🙂	2027-09-24	2027-09-27	2	[4, 9]	1	tr	[{"name": "diet", "label": "diet", "values": ["vegan", "no nuts"]}]	1			1	f	f	\N		2026-12-25 14:05:05.017334+00	2026-12-25 14:05:05.017334+00	new	\N	0	\N	f	\N	\N	2026-12-25 14:05:05.155201+00	2026-12-25 14:05:06.198888+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04fc-7272-8a49-757266653506	3f0c1a52-6d1e-4b8a-9a41-0c7b5e2d9f03	\\x6d80ac451efce0cb9e01de4da88440f0cf1ade18be497c218e46c2615c0f21ee	form	O'Brien \\ "Zoë"	zoe@post.example		=1+1\tand a tab	\N	\N	\N	\N	\N	en	\N	1			1	f	f	\N		2026-12-25 14:05:05.660132+00	2026-12-25 14:05:05.660132+00	new	\N	0	\N	f	\N	\N	2026-12-25 14:05:05.93494+00	2026-12-25 14:05:06.331944+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04a3-70b8-8de7-b7a750f85374	3f0c1a52-6d1e-4b8a-9a41-0c7b5e2d9f02	\\xee87c23a49102326e80d6e4f349e0d5bc9eba6997ac18e1252098138e285f4fa	form	ليلى حداد	layla@post.example		هل لديكم غرفة مطلة على البحر؟	\N	\N	\N	\N	\N	en	[{"name": "arrival", "label": "Arrival", "values": ["03/04/2027"]}]	1			1	f	f	\N		2026-12-25 14:05:05.037407+00	2026-12-25 14:05:05.037407+00	new	\N	0	\N	f	\N	\N	2026-12-25 14:05:05.93494+00	2026-12-25 14:05:06.60375+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0188-77de-b110-719c3bdb78b4	3f0c1a52-6d1e-4b8a-9a41-0c7b5e2d9f01	\\x6b31b412850213eb0b80fff16dd2eac60151b1fc7a11f5b167b3e25809e51f68	form	Çağla Işık	cagla@post.example	+90 532 000 00 00	İki satır:\nsessiz bir oda 🙂	2027-09-24	2027-09-27	2	[4, 9]	1	tr	[{"name": "diet", "label": "diet", "values": ["vegan", "no nuts"]}]	1			1	f	f	\N		2026-12-25 14:46:35.144462+00	2026-12-25 14:46:35.144462+00	new	\N	0	\N	f	\N	\N	2026-12-25 14:46:35.158295+00	2026-12-25 14:46:35.185506+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-019a-7c8f-9099-bb43e6b36ea2	3f0c1a52-6d1e-4b8a-9a41-0c7b5e2d9f03	\\x6d80ac451efce0cb9e01de4da88440f0cf1ade18be497c218e46c2615c0f21ee	form	O'Brien \\ "Zoë"	zoe@post.example		=1+1\tand a tab	\N	\N	\N	\N	\N	en	\N	1			1	f	f	\N		2026-12-25 14:46:35.162805+00	2026-12-25 14:46:35.162805+00	new	\N	0	\N	f	\N	\N	2026-12-25 14:46:35.199169+00	2026-12-25 14:46:35.20674+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0199-78e7-bf45-e26a0c057af6	3f0c1a52-6d1e-4b8a-9a41-0c7b5e2d9f02	\\xee87c23a49102326e80d6e4f349e0d5bc9eba6997ac18e1252098138e285f4fa	form	ليلى حداد	layla@post.example		هل لديكم غرفة مطلة على البحر؟	\N	\N	\N	\N	\N	en	[{"name": "arrival", "label": "Arrival", "values": ["03/04/2027"]}]	1			1	f	f	\N		2026-12-25 14:46:35.147136+00	2026-12-25 14:46:35.147136+00	new	\N	0	\N	f	\N	\N	2026-12-25 14:46:35.199169+00	2026-12-25 14:46:35.213379+00
 \.
 COPY public.enquiry_events (hotel_id, enquiry_id, id, at, kind, actor_kind, actor_id, actor_name, details, note) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0279-7613-9d31-85a15c34f091	01a2ad85-079b-756a-bb6d-1cfa047f49a5	2026-12-25 14:05:06.331526+00	alert_accepted	system	\N		{"Recipient": "desk@lagoon.example"}	
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04fc-7272-8a49-757266653506	01a2ad85-0812-7124-9bf8-62ee44ee247d	2026-12-25 14:05:06.450104+00	alert_accepted	system	\N		{"Recipient": "desk@lagoon.example"}	
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04a3-70b8-8de7-b7a750f85374	01a2ad85-08be-71e2-9a2e-915ffb26c8d9	2026-12-25 14:05:06.622141+00	alert_accepted	system	\N		{"Recipient": "desk@lagoon.example"}	
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0188-77de-b110-719c3bdb78b4	01a2adab-01b4-7866-82eb-e22d9fc37958	2026-12-25 14:46:35.18865+00	alert_accepted	system	\N		{"Recipient": "desk@lagoon.example"}	
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-019a-7c8f-9099-bb43e6b36ea2	01a2adab-01c7-77d9-8f79-9f8136991444	2026-12-25 14:46:35.207531+00	alert_accepted	system	\N		{"Recipient": "desk@lagoon.example"}	
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0199-78e7-bf45-e26a0c057af6	01a2adab-01d3-740c-8876-93b1b7c623e0	2026-12-25 14:46:35.2193+00	alert_accepted	system	\N		{"Recipient": "desk@lagoon.example"}	
 \.
 COPY public.enquiry_search (hotel_id, enquiry_id, terms) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0279-7613-9d31-85a15c34f091	'#0000' '#00000' '#000000' '#0000000' '#05320000000' '#20000000' '#320000000' '#5320000000' '#905320000000' '@67c09217' 'cagla' 'example' 'fdf2' 'isik' 'post' 'v7r1' '~67c09217bir' '~67c09217iki' '~67c09217no' '~67c09217nuts' '~67c09217oda' '~67c09217satir' '~67c09217sessiz' '~67c09217vegan'
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04a3-70b8-8de7-b7a750f85374	'@67c09217' 'example' 'fdf2' 'layla' 'post' 'v7r2' '~67c0921703' '~67c0921704' '~67c092172027' '~67c09217البحر' '~67c09217على' '~67c09217غرفة' '~67c09217لديكم' '~67c09217مطلة' '~67c09217هل' 'حداد' 'ليلى'
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04fc-7272-8a49-757266653506	'@67c09217' 'brien' 'example' 'fdf2' 'o' 'post' 'v7r3' 'zoe' '~67c092171' '~67c09217a' '~67c09217and' '~67c09217tab'
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0188-77de-b110-719c3bdb78b4	'#0000' '#00000' '#000000' '#0000000' '#05320000000' '#20000000' '#320000000' '#5320000000' '#905320000000' '@514e78ad' 'cagla' 'example' 'fdf2' 'isik' 'post' 'v7r1' '~514e78adbir' '~514e78adiki' '~514e78adno' '~514e78adnuts' '~514e78adoda' '~514e78adsatir' '~514e78adsessiz' '~514e78advegan'
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0199-78e7-bf45-e26a0c057af6	'@514e78ad' 'example' 'fdf2' 'layla' 'post' 'v7r2' '~514e78ad03' '~514e78ad04' '~514e78ad2027' '~514e78adالبحر' '~514e78adعلى' '~514e78adغرفة' '~514e78adلديكم' '~514e78adمطلة' '~514e78adهل' 'حداد' 'ليلى'
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-019a-7c8f-9099-bb43e6b36ea2	'@514e78ad' 'brien' 'example' 'fdf2' 'o' 'post' 'v7r3' 'zoe' '~514e78ad1' '~514e78ada' '~514e78adand' '~514e78adtab'
 \.
 COPY public.feed_clocks (hotel_id, latest) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	2026-12-25 14:05:06.095499+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	2026-12-25 14:46:35.202569+00
 \.
 COPY public.feed_entries (hotel_id, enquiry_id, changed_at) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0279-7613-9d31-85a15c34f091	2026-12-25 14:05:05.863297+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04fc-7272-8a49-757266653506	2026-12-25 14:05:06.095498+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04a3-70b8-8de7-b7a750f85374	2026-12-25 14:05:06.095497+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0188-77de-b110-719c3bdb78b4	2026-12-25 14:46:35.171782+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-019a-7c8f-9099-bb43e6b36ea2	2026-12-25 14:46:35.202568+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0199-78e7-bf45-e26a0c057af6	2026-12-25 14:46:35.202567+00
 \.
 COPY public.form_versions (hotel_id, version, definition, created_at) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	1	{"dates": true, "phone": true, "adults": true, "children_ages": true}	2026-12-25 14:05:02.930986+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	1	{"dates": true, "phone": true, "adults": true, "children_ages": true}	2026-12-25 14:46:34.908509+00
 \.
 COPY public.goose_db_version (id, version_id, is_applied, tstamp) FROM stdin;
-1	0	t	2026-12-25 14:05:02.163012
-2	1	t	2026-12-25 14:05:02.412787
-3	2	t	2026-12-25 14:05:02.528006
-4	3	t	2026-12-25 14:05:02.63437
-5	4	t	2026-12-25 14:05:02.703962
-6	5	t	2026-12-25 14:05:02.718865
-7	6	t	2026-12-25 14:05:02.760157
-8	7	t	2026-12-25 14:05:02.761811
-9	8	t	2026-12-25 14:05:02.780779
+1	0	t	2026-12-25 14:46:34.766159
+2	1	t	2026-12-25 14:46:34.795488
+3	2	t	2026-12-25 14:46:34.819
+4	3	t	2026-12-25 14:46:34.837265
+5	4	t	2026-12-25 14:46:34.853991
+6	5	t	2026-12-25 14:46:34.859796
+7	6	t	2026-12-25 14:46:34.870018
+8	7	t	2026-12-25 14:46:34.871974
+9	8	t	2026-12-25 14:46:34.876607
 \.
 COPY public.guest_keys (hotel_id, enquiry_id, email, phone, name, arrival, departure, written_at) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-0279-7613-9d31-85a15c34f091	-8640020070638511979	-9107324189326784111	-6366745696003890971	2027-09-24	2027-09-27	2026-12-25 14:05:05.017334+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04a3-70b8-8de7-b7a750f85374	-8669801375856882867	\N	\N	\N	\N	2026-12-25 14:05:05.037407+00
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad85-04fc-7272-8a49-757266653506	-6265414083191029200	\N	\N	\N	\N	2026-12-25 14:05:05.660132+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0188-77de-b110-719c3bdb78b4	4628935289762570741	7179422982962925104	-7033268863751481374	2027-09-24	2027-09-27	2026-12-25 14:46:35.144462+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-0199-78e7-bf45-e26a0c057af6	-2283277020329492765	\N	\N	\N	\N	2026-12-25 14:46:35.147136+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-019a-7c8f-9099-bb43e6b36ea2	-1508494245088652546	\N	\N	\N	\N	2026-12-25 14:46:35.162805+00
 \.
 COPY public.hotels (id, slug, name, timezone, language, country, website, alert_emails, contact_email, contact_phone, contact_whatsapp, colour, languages, sites, field_map, form_version, closed_at, closed_note, reopens_at, suspended_at, form_seen_at, form_seen_on, created_at) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	lagoon	Hotel lagoon	UTC	en			["desk@lagoon.example"]	desk@lagoon.example				\N	\N	\N	1	\N		\N	\N	\N		2026-12-25 14:05:02.944389+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	lagoon	Hotel lagoon	UTC	en			["desk@lagoon.example"]	desk@lagoon.example				\N	\N	\N	1	\N		\N	\N	\N		2026-12-25 14:46:34.909306+00
 \.
 COPY public.imported_hotels (hotel_id, alert_emails) FROM stdin;
 \.
@@ -640,7 +640,7 @@ COPY public.installation (name, value) FROM stdin;
 COPY public.invitations (id, hotel_id, email, name, role, inviter_id, inviter_name, copied_hash, mailed_hash, mail, issued_at) FROM stdin;
 \.
 COPY public.memberships (hotel_id, user_id, role, created_at) FROM stdin;
-01a2ad84-fa60-71f5-9be0-545c67c09217	01a2ad84-fec1-704a-b4fb-0d4f8d9aed33	owner	2026-12-25 14:05:04.069416+00
+01a2adab-009c-7af7-b19f-82fb514e78ad	01a2adab-011a-77da-89e7-ed86e35242f3	owner	2026-12-25 14:46:35.036486+00
 \.
 COPY public.noticed_misses (hotel_id, enquiry_id, told) FROM stdin;
 \.
@@ -661,46 +661,40 @@ COPY public.retention_periods (hotel_id, months) FROM stdin;
 COPY public.retired_slugs (slug) FROM stdin;
 \.
 COPY public.river_job (id, state, attempt, max_attempts, attempted_at, created_at, finalized_at, scheduled_at, priority, args, attempted_by, errors, kind, metadata, queue, tags, unique_key, unique_states) FROM stdin;
-6	completed	1	1	2026-12-25 14:05:06.277221+00	2026-12-25 14:05:06.157276+00	2026-12-25 14:05:06.423986+00	2026-12-25 14:05:06.150979+00	1	{}	{vm_2026_12_25T14_05_04_746208}	\N	alert_reminders	{"periodic": true}	default	{}	\N	\N
-1	completed	1	25	2026-12-25 14:05:05.87938+00	2026-12-25 14:05:05.766205+00	2026-12-25 14:05:06.439304+00	2026-12-25 14:05:05.766205+00	1	{"alert": "01a2ad85-0566-71e4-ad1d-da4a8722739d", "hotel": "01a2ad84-fa60-71f5-9be0-545c67c09217"}	{vm_2026_12_25T14_05_04_746208}	\N	alert_send	{}	mail	{}	\N	\N
-7	completed	1	1	2026-12-25 14:05:06.277221+00	2026-12-25 14:05:06.157276+00	2026-12-25 14:05:06.476552+00	2026-12-25 14:05:06.150979+00	1	{}	{vm_2026_12_25T14_05_04_746208}	\N	retention_sweep	{"periodic": true}	default	{}	\N	\N
-8	completed	1	1	2026-12-25 14:05:06.425937+00	2026-12-25 14:05:06.157276+00	2026-12-25 14:05:06.482158+00	2026-12-25 14:05:06.150979+00	1	{}	{vm_2026_12_25T14_05_04_746208}	\N	prune_webhook_log	{"periodic": true}	default	{}	\N	\N
-4	completed	1	1	2026-12-25 14:05:06.277221+00	2026-12-25 14:05:06.157276+00	2026-12-25 14:05:06.513032+00	2026-12-25 14:05:06.150979+00	1	{}	{vm_2026_12_25T14_05_04_746208}	\N	account_sweep	{"periodic": true}	default	{}	\N	\N
-3	completed	1	25	2026-12-25 14:05:06.103775+00	2026-12-25 14:05:06.018671+00	2026-12-25 14:05:06.5201+00	2026-12-25 14:05:06.018671+00	1	{"alert": "01a2ad85-0662-799f-a052-ad0ef72fa24e", "hotel": "01a2ad84-fa60-71f5-9be0-545c67c09217"}	{vm_2026_12_25T14_05_04_746208}	\N	alert_send	{}	mail	{}	\N	\N
-5	completed	1	1	2026-12-25 14:05:06.277221+00	2026-12-25 14:05:06.157276+00	2026-12-25 14:05:06.603834+00	2026-12-25 14:05:06.150979+00	1	{}	{vm_2026_12_25T14_05_04_746208}	\N	alert_sweep	{"periodic": true}	default	{}	\N	\N
-9	completed	1	1	2026-12-25 14:05:06.483512+00	2026-12-25 14:05:06.157276+00	2026-12-25 14:05:06.622239+00	2026-12-25 14:05:06.150979+00	1	{}	{vm_2026_12_25T14_05_04_746208}	\N	refusal_sweep	{"periodic": true}	default	{}	\N	\N
-2	completed	1	25	2026-12-25 14:05:06.103775+00	2026-12-25 14:05:06.018671+00	2026-12-25 14:05:06.62803+00	2026-12-25 14:05:06.018671+00	1	{"alert": "01a2ad85-0662-799a-ba44-dc7ff55342c4", "hotel": "01a2ad84-fa60-71f5-9be0-545c67c09217"}	{vm_2026_12_25T14_05_04_746208}	\N	alert_send	{}	mail	{}	\N	\N
+2	completed	1	25	2026-12-25 14:46:35.203254+00	2026-12-25 14:46:35.201034+00	2026-12-25 14:46:35.220891+00	2026-12-25 14:46:35.201034+00	1	{"alert": "01a2adab-01c1-7021-a759-61795587099d", "hotel": "01a2adab-009c-7af7-b19f-82fb514e78ad"}	{vm_2026_12_25T14_46_35_113178}	\N	alert_send	{}	mail	{}	\N	\N
+1	completed	1	25	2026-12-25 14:46:35.173018+00	2026-12-25 14:46:35.16694+00	2026-12-25 14:46:35.189627+00	2026-12-25 14:46:35.16694+00	1	{"alert": "01a2adab-019e-7d78-9e2a-64069aecb783", "hotel": "01a2adab-009c-7af7-b19f-82fb514e78ad"}	{vm_2026_12_25T14_46_35_113178}	\N	alert_send	{}	mail	{}	\N	\N
+3	completed	1	25	2026-12-25 14:46:35.203254+00	2026-12-25 14:46:35.201034+00	2026-12-25 14:46:35.207933+00	2026-12-25 14:46:35.201034+00	1	{"alert": "01a2adab-01c1-7024-ba3a-28fa8239c027", "hotel": "01a2adab-009c-7af7-b19f-82fb514e78ad"}	{vm_2026_12_25T14_46_35_113178}	\N	alert_send	{}	mail	{}	\N	\N
 \.
 COPY public.river_migration (line, version, created_at) FROM stdin;
-main	1	2026-12-25 14:05:02.180002+00
-main	2	2026-12-25 14:05:02.198159+00
-main	3	2026-12-25 14:05:02.246291+00
-main	4	2026-12-25 14:05:02.267062+00
-main	5	2026-12-25 14:05:02.308614+00
-main	6	2026-12-25 14:05:02.3519+00
-main	7	2026-12-25 14:05:02.359297+00
-main	8	2026-12-25 14:05:02.409528+00
+main	1	2026-12-25 14:46:34.769618+00
+main	2	2026-12-25 14:46:34.77193+00
+main	3	2026-12-25 14:46:34.778847+00
+main	4	2026-12-25 14:46:34.779854+00
+main	5	2026-12-25 14:46:34.78272+00
+main	6	2026-12-25 14:46:34.788689+00
+main	7	2026-12-25 14:46:34.790279+00
+main	8	2026-12-25 14:46:34.794009+00
 \.
 COPY public.river_notification (id, created_at, payload, topic) FROM stdin;
 \.
 COPY public.river_queue (name, created_at, metadata, paused_at, updated_at) FROM stdin;
-mail	2026-12-25 14:05:04.936896+00	{}	\N	2026-12-25 14:05:04.936896+00
-webhooks	2026-12-25 14:05:04.966569+00	{}	\N	2026-12-25 14:05:04.966569+00
-default	2026-12-25 14:05:04.974703+00	{}	\N	2026-12-25 14:05:04.974703+00
+mail	2026-12-25 14:46:35.130014+00	{}	\N	2026-12-25 14:46:35.130014+00
+webhooks	2026-12-25 14:46:35.131545+00	{}	\N	2026-12-25 14:46:35.131545+00
+default	2026-12-25 14:46:35.132374+00	{}	\N	2026-12-25 14:46:35.132374+00
 \.
 COPY public.saved_replies (hotel_id, id, language, title, body) FROM stdin;
 \.
 COPY public.sessions (id, user_id, token_hash, pending, device, address, created_at, last_seen_at, expires_at) FROM stdin;
 \.
 COPY public.users (id, email, name, language, staff, password_hash, totp_secret, totp_enabled, totp_last_step, signed_in_at, created_at) FROM stdin;
-01a2ad84-fec1-704a-b4fb-0d4f8d9aed33	owner@lagoon.example	owner		f	$argon2id$v=19$m=12288,t=3,p=1$uUlDX+F+lmfwbyKan6e77w$CgChx+GmCIBh28IVZnkDAwOaTpUoty8orXRMJrUzOjE		f	0	\N	2026-12-25 14:05:04.06502+00
+01a2adab-011a-77da-89e7-ed86e35242f3	owner@lagoon.example	owner		f	$argon2id$v=19$m=12288,t=3,p=1$53eIMNlhPpr57t4IgWeM3A$7FjJ3bVp6rjcqgc5rkPKcfLNwgJr+XjpLaix0ijsDBM		f	0	\N	2026-12-25 14:46:35.034515+00
 \.
 COPY public.webhook_deliveries (hotel_id, id, endpoint_id, enquiry_id, event, state, job_id, attempts, attempted_at, http_status, problem, created_at) FROM stdin;
 \.
 COPY public.webhook_endpoints (hotel_id, id, url, format, events, secret, old_secret, rotated_at, state, failing_since, created_at) FROM stdin;
 \.
 SELECT pg_catalog.setval('public.goose_db_version_id_seq', 9, true);
-SELECT pg_catalog.setval('public.river_job_id_seq', 9, true);
+SELECT pg_catalog.setval('public.river_job_id_seq', 3, true);
 SELECT pg_catalog.setval('public.river_notification_id_seq', 1, false);
 ALTER TABLE ONLY public.acknowledgements
     ADD CONSTRAINT acknowledgements_pkey PRIMARY KEY (hotel_id, enquiry_id);
@@ -811,12 +805,12 @@ CREATE INDEX alerts_tests_accepted ON public.alerts USING btree (hotel_id) WHERE
 CREATE INDEX alerts_unresolved ON public.alerts USING btree (hotel_id) WHERE unresolved;
 CREATE INDEX alerts_unsent ON public.alerts USING btree (hotel_id) WHERE (state = ANY (ARRAY['waiting'::text, 'retrying'::text]));
 CREATE INDEX audit_log_hotel_id_id_idx ON public.audit_log USING btree (hotel_id, id);
-CREATE INDEX duplicate_groups_hotel_id_group_id_idx ON public.duplicate_groups USING btree (hotel_id, group_id);
-CREATE INDEX duplicate_pairs_hotel_id_later_id_idx ON public.duplicate_pairs USING btree (hotel_id, later_id);
+CREATE INDEX duplicate_groups_group_id_idx ON public.duplicate_groups USING btree (group_id);
+CREATE INDEX duplicate_pairs_later_id_idx ON public.duplicate_pairs USING btree (later_id);
 CREATE INDEX enquiries_assigned ON public.enquiries USING btree (hotel_id, assignee_id, id) WHERE (assignee_id IS NOT NULL);
 CREATE INDEX enquiries_booked ON public.enquiries USING btree (hotel_id, departure) WHERE (status = 'booked'::text);
 CREATE INDEX enquiries_by_tab ON public.enquiries USING btree (hotel_id, spam, status, id);
-CREATE INDEX enquiries_to_dispatch ON public.enquiries USING btree (id) WHERE (dispatched_at IS NULL);
+CREATE INDEX enquiries_to_dispatch ON public.enquiries USING btree (hotel_id, id) WHERE (dispatched_at IS NULL);
 CREATE INDEX enquiry_search_terms ON public.enquiry_search USING gin (terms) WITH (gin_pending_list_limit='1024');
 CREATE INDEX guest_keys_by_email ON public.guest_keys USING btree (email, written_at) WHERE (email IS NOT NULL);
 CREATE INDEX guest_keys_by_name ON public.guest_keys USING btree (name, departure) WHERE (name IS NOT NULL);
@@ -838,6 +832,7 @@ CREATE INDEX sessions_user_id_idx ON public.sessions USING btree (user_id);
 CREATE INDEX webhook_deliveries_created_at_idx ON public.webhook_deliveries USING btree (created_at);
 CREATE INDEX webhook_deliveries_hotel_id_endpoint_id_id_idx ON public.webhook_deliveries USING btree (hotel_id, endpoint_id, id);
 CREATE INDEX webhook_deliveries_hotel_id_enquiry_id_idx ON public.webhook_deliveries USING btree (hotel_id, enquiry_id);
+CREATE INDEX webhook_deliveries_waiting ON public.webhook_deliveries USING btree (hotel_id, endpoint_id) WHERE (state = 'waiting'::text);
 CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON public.audit_log FOR EACH STATEMENT EXECUTE FUNCTION public.refuse_change();
 CREATE TRIGGER history_never_changes BEFORE UPDATE ON public.enquiry_events FOR EACH STATEMENT EXECUTE FUNCTION public.refuse_change();
 CREATE TRIGGER slug_never_changes BEFORE UPDATE OF slug ON public.hotels FOR EACH ROW WHEN ((old.slug <> new.slug)) EXECUTE FUNCTION public.refuse_change();
