@@ -9,7 +9,8 @@ import (
 	"github.com/hotelierkit/enquiries/internal/web/showroom"
 )
 
-// BecomeDemo seeds the database and adds the demo's pages. The app's mail must go to mailbox.
+// BecomeDemo seeds the database and adds the demo's pages. Call it before
+// [App.Serve], on an app whose mail goes to mailbox.
 func (a *App) BecomeDemo(ctx context.Context, mailbox *demo.Mailbox) error {
 	pages := &showroom.Handler{Mailbox: mailbox}
 	pages.Mount(a.Routes)

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/hotelierkit/enquiries/internal/app"
 	"github.com/hotelierkit/enquiries/internal/demo"
 	"github.com/hotelierkit/enquiries/internal/testkit"
 )
@@ -25,11 +26,17 @@ func TestTheDemoAndRealDataRefuseEachOther(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, live.Stranger().Get("/demo").Status)
 
 	sample := testkit.New(t, testkit.NoWorkers)
-	require.NoError(t, sample.App.BecomeDemo(t.Context(), &demo.Mailbox{}))
+	startDemo := func() {
+		a, err := app.New(t.Context(), sample.App.Config)
+		require.NoError(t, err)
+		defer a.Close()
+		require.NoError(t, a.BecomeDemo(t.Context(), &demo.Mailbox{}))
+	}
+	startDemo()
 	assert.ErrorContains(t, check(sample.App.Config.DatabaseURL, false), "belongs to the demo")
 	assert.NoError(t, check(sample.App.Config.DatabaseURL, true))
 
 	seeded := sample.Count("enquiries")
-	require.NoError(t, sample.Another(testkit.NoWorkers).App.BecomeDemo(t.Context(), &demo.Mailbox{}))
+	startDemo()
 	assert.Equal(t, []int{2, seeded}, []int{sample.Count("hotels"), sample.Count("enquiries")}, "a restart adds nothing")
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/feed"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 	"github.com/hotelierkit/enquiries/internal/web/edge"
 )
@@ -91,7 +90,7 @@ func (h Handler) list(c *gin.Context, scope tenant.Scope) error {
 }
 
 func (h Handler) get(c *gin.Context, scope tenant.Scope) error {
-	e, err := h.Feed.Get(c.Request.Context(), scope, enquiryID(c))
+	e, err := h.Feed.Get(c.Request.Context(), scope, edge.PathID[enquiry.Enquiry](c))
 	if err != nil {
 		return err
 	}
@@ -104,18 +103,12 @@ func (h Handler) patch(c *gin.Context, scope tenant.Scope) error {
 	if err != nil {
 		return err
 	}
-	e, err := h.Feed.SetStatus(c.Request.Context(), scope, enquiryID(c), status)
+	e, err := h.Feed.SetStatus(c.Request.Context(), scope, edge.PathID[enquiry.Enquiry](c), status)
 	if err != nil {
 		return err
 	}
 	c.JSON(http.StatusOK, e.Item())
 	return nil
-}
-
-// enquiryID is the zero id, which no enquiry has, when the path does not hold one.
-func enquiryID(c *gin.Context) enquiry.ID {
-	parsed, _ := id.Parse[enquiry.Enquiry](c.Param("id"))
-	return parsed
 }
 
 func describe(c *gin.Context) error {
