@@ -96,7 +96,7 @@ func TestErasureLeavesNoTraceInADumpOfTheWholeDatabase(t *testing.T) {
 			"acknowledgements", "noticed_misses", "guest_keys", "duplicate_pairs", "duplicate_groups",
 			"feed_entries", "webhook_deliveries", "pms_receipts", "river_job", "audit_log",
 		})
-	require.Positive(t, kit.Count("river_job WHERE queue = 'webhooks' AND errors IS NOT NULL"))
+	require.Positive(t, kit.Count("river_job WHERE queue = 'webhooks' AND attempted_at IS NOT NULL AND finalized_at IS NULL"), "a delivery has failed and waits")
 
 	require.Equal(t, http.StatusSeeOther, owner.PostForm(privacyPage+"/erase", chosen).Status)
 	kit.Mail.Recover()
