@@ -18,7 +18,7 @@ import (
 
 // options are the sizes of a run. The targets hold for the defaults.
 type options struct {
-	Scenarios []string `arg:"" optional:"" enum:"${all}" default:"${usual}" help:"Any of ${all}. The default is all but hostile."`
+	Scenarios []string `arg:"" optional:"" enum:"${all}" help:"Any of ${all}. The default is all but hostile."`
 
 	Binary    string        `type:"existingfile" default:"bin/hotelierkit" help:"The program to measure."`
 	Dir       string        `type:"existingdir" default:"${temp}" help:"Where the database goes for the run. Its disk is part of the measure."`
@@ -52,8 +52,11 @@ func main() {
 	}
 	var sizes options
 	cli := kong.Parse(&sizes, kong.Description("Measure hotelierkit against its targets."), kong.Vars{
-		"all": strings.Join(names, ","), "usual": strings.Join(names[:len(names)-1], ","), "temp": os.TempDir(),
+		"all": strings.Join(names, ","), "temp": os.TempDir(),
 	})
+	if len(sizes.Scenarios) == 0 {
+		sizes.Scenarios = names[:len(names)-1]
+	}
 	log.SetFlags(log.Ltime)
 	cli.FatalIfErrorf(measure(sizes, scenarios))
 }
