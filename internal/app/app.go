@@ -61,7 +61,7 @@ func (a *App) connect(ctx context.Context) (err error) {
 	a.onClose(a.Jobs.Close)
 	a.Dispatcher = dispatch.New(a.DB, a.Config.Log, a.Config.Now)
 	a.onClose(a.Dispatcher.Close)
-	a.committer = enquiry.NewCommitter(a.DB, a.Dispatcher.Wake)
+	a.committer = enquiry.NewCommitter(a.DB, a.Dispatcher.Stored)
 	a.onClose(a.committer.Close)
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"gorm.io/gorm"
@@ -25,8 +26,8 @@ const (
 	largestBatch = 200
 	// heaviestBatch bounds the memory that a batch takes, by the bytes of its text.
 	heaviestBatch = 2 << 20
-	// giveWay is how many times as long as it has worked a busy dispatcher leaves the machine to intake.
-	giveWay = 4
+	// crowd is the size of a shared commit that shows guests queueing for intake.
+	crowd = 16
 	// sweepInterval finds what other processes stored, or left behind.
 	sweepInterval = 500 * time.Millisecond
 	// breather lets a busy intake fill the next batch.
@@ -50,6 +51,8 @@ type Dispatcher struct {
 	log   *slog.Logger
 	now   func() time.Time
 	woken chan struct{}
+	// crowded is set by intake, and cleared by each rest.
+	crowded atomic.Bool
 	// after is the hotel at which the last batch was full, or zero.
 	after tenant.HotelID
 	// failed holds when each quarantined row may be tried again.
@@ -72,29 +75,37 @@ func (d *Dispatcher) Wake() {
 	}
 }
 
+// Stored is [Dispatcher.Wake] for intake, which says how many enquiries shared a commit.
+func (d *Dispatcher) Stored(n int) {
+	if n >= crowd {
+		d.crowded.Store(true)
+	}
+	d.Wake()
+}
+
 // Run dispatches until ctx ends. Any number of processes may run it at once.
 func (d *Dispatcher) Run(ctx context.Context) error {
 	for failing := false; ctx.Err() == nil; {
-		start := time.Now()
 		more, err := d.round(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
 			d.log.ErrorContext(ctx, "dispatch is waiting for the database", "error", err)
 		}
 		failing = err != nil
-		d.rest(ctx, more && !failing, time.Since(start))
+		d.rest(ctx, more && !failing)
 	}
 	return nil
 }
 
 // rest waits for the next round. A backlog is worked off at full speed, except while
-// enquiries keep coming: storing a guest's message comes before announcing it.
-func (d *Dispatcher) rest(ctx context.Context, more bool, worked time.Duration) {
+// guests are queueing for intake: storing a message comes before announcing it.
+func (d *Dispatcher) rest(ctx context.Context, more bool) {
 	pause := breather
-	switch {
-	case more && len(d.woken) == 0:
-		return
+	switch crowded := d.crowded.Swap(false); {
+	case more && crowded:
+		pause = sweepInterval
+		d.Wake()
 	case more:
-		pause = min(giveWay*worked, sweepInterval)
+		return
 	}
 	time.Sleep(pause)
 	select {

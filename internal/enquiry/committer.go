@@ -24,7 +24,7 @@ const (
 // the turn before, so a lone request pays nothing for the sharing.
 type Committer struct {
 	lane   *postgres.DB
-	stored func()
+	stored func(n int)
 	// turn is full while a request is writing.
 	turn chan struct{}
 
@@ -39,8 +39,8 @@ type pending struct {
 	done    chan error
 }
 
-// NewCommitter returns a committer that calls stored after each commit.
-func NewCommitter(db *postgres.DB, stored func()) *Committer {
+// NewCommitter returns a committer that tells stored how many enquiries each commit held.
+func NewCommitter(db *postgres.DB, stored func(n int)) *Committer {
 	// The second connection answers Ready. The timeout keeps a row that waits for
 	// somebody's long transaction, such as a hotel's deletion, from stalling its batch.
 	lane := db.Lane(2, longestQueue, "SET lock_timeout = '1s'")
@@ -136,7 +136,7 @@ func (c *Committer) write(ctx context.Context, batch []*pending) {
 		}
 	}
 	if len(inserted) > 0 {
-		c.stored()
+		c.stored(len(inserted))
 	}
 }
 
