@@ -98,7 +98,7 @@ func (c serveCommand) serve(ctx context.Context, listener net.Listener, config a
 }
 
 // tuneMemory trades memory for speed under load, unless the operator has chosen: the
-// live heap is small, so by default collecting it would take a fifth of intake's time.
+// live heap is small, so by default collecting it would take a seventh of intake's time.
 func tuneMemory() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(400)
