@@ -24,6 +24,7 @@ GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 NODE_MODULES := views/node_modules/.package-lock.json
 NPM := npm --prefix views
 SETUP := sh deploy/setup.sh
+GO_TEST_NEEDS := postgres pgbouncer cc nginx curl
 
 # The checksum of every generated file, in name order.
 GENERATED := find views static -name node_modules -prune -o -type f \
@@ -36,20 +37,24 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
 
 setup: ## Install all that the checks need, so that targets can run side by side
-	@$(SETUP) postgres patroni pgbouncer cc nginx postfix curl openssl xmllint node chromium firefox
+	@$(SETUP) go postgres patroni pgbouncer cc nginx postfix curl openssl xmllint node chromium firefox
 	@$(MAKE) --no-print-directory $(NODE_MODULES) $(GOLANGCI)
 
+# NEEDS comes from the goal, so that whatever is lacking is known before the first build.
 build: ## Build bin/hotelierkit
+	@$(SETUP) go $(NEEDS)
 	go build -o bin/hotelierkit ./cmd/hotelierkit
 
+run: NEEDS := postgres
 run: build ## Start the demo
-	@$(SETUP) postgres
+	@$(SETUP) $(NEEDS)
 	bin/hotelierkit serve --demo
 
+test: NEEDS := $(GO_TEST_NEEDS) node chromium
 test: test-go test-browser test-unit ## Run the Go, browser and unit tests
 
 test-go: build ## Run the Go tests, with the race detector
-	@$(SETUP) postgres pgbouncer cc nginx curl
+	@$(SETUP) $(GO_TEST_NEEDS)
 	$(RACE_TEST) ./...
 
 test-browser: build $(NODE_MODULES) ## Run the browser tests

@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { installed } from "./e2e/support/installed";
+import { installedBrowser } from "./e2e/support/installed";
 
 export default defineConfig({
   testDir: "e2e",
@@ -13,7 +13,7 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     launchOptions: {
-      executablePath: installed("CHROMIUM", "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
+      executablePath: installedBrowser("chromium"),
       // Browsers trust localhost. This name reaches the same sites as an ordinary plain-http origin.
       args: ["--host-resolver-rules=MAP plain.test 127.0.0.1"],
     },

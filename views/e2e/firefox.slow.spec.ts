@@ -1,7 +1,7 @@
 import puppeteer from "puppeteer-core";
 import { expect } from "./support";
 import { test } from "./support/guest";
-import { installed } from "./support/installed";
+import { installedBrowser } from "./support/installed";
 
 test("in Firefox, an enquiry outlasts a lost answer, a reload and an outage", async ({
   gateway,
@@ -10,7 +10,7 @@ test("in Firefox, an enquiry outlasts a lost answer, a reload and an outage", as
   hotel,
   stored,
 }) => {
-  const executablePath = installed("FIREFOX", "firefox-esr", "firefox");
+  const executablePath = installedBrowser("firefox");
   const browser = await puppeteer.launch({ browser: "firefox", executablePath, timeout: 120_000 });
   try {
     const page = await browser.newPage();
@@ -58,7 +58,7 @@ test("in Firefox with cookies blocked, the form shows and sends from memory", as
   contactPage,
   stored,
 }) => {
-  const executablePath = installed("FIREFOX", "firefox-esr", "firefox");
+  const executablePath = installedBrowser("firefox");
   const extraPrefsFirefox = { "network.cookie.cookieBehavior": 2 };
   const browser = await puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox, timeout: 120_000 });
   try {

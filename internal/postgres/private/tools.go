@@ -18,7 +18,8 @@ const (
 	minMajorVersion = 15
 	// binVariable names the one folder in which to look for PostgreSQL's programs.
 	binVariable  = "HOTELIERKIT_POSTGRES_BIN"
-	howToInstall = `install PostgreSQL 15 or newer ("apt install postgresql" or "brew install postgresql@17")`
+	howToInstall = `install PostgreSQL 15 or newer ("apt install postgresql" or "brew install postgresql@17"; ` +
+		`https://www.postgresql.org/download has one for a system whose own is older)`
 )
 
 var majorVersion = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
@@ -72,6 +73,7 @@ func notFound(name string) error {
 }
 
 // binFolders lists where PostgreSQL may be: PATH, and then the packagers' folders, newest first.
+// deploy/setup.sh has the same list.
 func binFolders() []string {
 	if dir := os.Getenv(binVariable); dir != "" {
 		return []string{dir}
@@ -83,6 +85,7 @@ func binFolders() []string {
 		"/opt/homebrew/opt/postgresql*/bin",
 		"/usr/local/opt/postgresql*/bin",
 		"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin",
+		"/Applications/Postgres.app/Contents/Versions/*/bin",
 	} {
 		matches, _ := filepath.Glob(pattern)
 		slices.Reverse(matches)
