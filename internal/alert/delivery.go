@@ -6,6 +6,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/conversation"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
@@ -24,6 +25,8 @@ type delivery struct {
 	message conversation.Message
 	// answerAt is set where the recipient answers the guest through us.
 	answerAt string
+	// err is why the rest could not be loaded.
+	err error
 }
 
 // loadConversation adds what only some copies need, so that the others cost no statement.
@@ -43,59 +46,54 @@ func (s *Service) loadConversation(ctx context.Context, d *delivery) error {
 	})
 }
 
-// loadDeliveries takes the same few statements for any number of jobs. A job whose
-// copy is gone, with its enquiry or its hotel, gets the zero delivery.
-func (s *Service) loadDeliveries(ctx context.Context, jobs []sendJob) ([]delivery, error) {
-	var found []delivery
-	var enquiries []enquiry.Enquiry
-	var routings map[tenant.HotelID]hotel.Routing
-	var settings map[tenant.HotelID]hotel.MailSettings
-	hotelIDs := make([]tenant.HotelID, len(jobs))
-	for i, job := range jobs {
-		hotelIDs[i] = job.Hotel
+// load adds their enquiries and hotels to claimed copies. A row that cannot be read fails alone.
+func (s *Service) load(ctx context.Context, batch []delivery) {
+	if len(batch) == 0 {
+		return
 	}
-	err := s.lane.StatementAcrossHotels(ctx, "load alerts", func(tx postgres.UnscopedTx) (err error) {
-		err = tx.Raw(`
-			SELECT `+postgres.Columns[Alert]("a")+`, coalesce(extract(epoch FROM now() - first_tried_at) * 1e9, 0)::bigint AS failing_for
-			FROM `+byKeys("alerts")+` AS a`,
-			postgres.Array(hotelIDs), postgres.Column(jobs, func(job sendJob) ID { return job.Alert })).Find(&found).Error
-		if err != nil {
-			return err
+	err := s.lane.StatementAcrossHotels(ctx, "load alerts", func(tx postgres.UnscopedTx) error { return loadAll(tx, batch) })
+	for i := 0; err != nil && i < len(batch); i++ {
+		if len(batch) == 1 || fault.Is(err, fault.Unavailable) {
+			batch[i].err = err
+		} else {
+			s.load(ctx, batch[i:i+1])
 		}
-		err = tx.Raw(`SELECT `+enquiry.Columns("e")+` FROM `+byKeys("enquiries")+` AS e`,
-			postgres.Column(found, func(d delivery) tenant.HotelID { return d.HotelID }),
-			postgres.Column(found, func(d delivery) *enquiry.ID { return d.EnquiryID })).Find(&enquiries).Error
-		if err != nil {
-			return err
-		}
-		if routings, err = hotel.LoadRoutings(tx, hotelIDs...); err != nil {
-			return err
-		}
-		settings, err = hotel.LoadMailSettings(tx, hotelIDs...)
-		return err
-	})
+	}
+}
+
+// loadAll takes the same few statements for any number of copies.
+func loadAll(tx postgres.UnscopedTx, batch []delivery) error {
+	hotels := keysOf(batch).hotels
+	var enquiries []enquiry.Enquiry
+	err := tx.Raw(`SELECT `+enquiry.Columns("e")+` FROM `+byKeys("enquiries")+` AS e`,
+		postgres.Array(hotels), postgres.Column(batch, func(d delivery) *enquiry.ID { return d.EnquiryID })).Find(&enquiries).Error
 	if err != nil {
-		return nil, err
+		return err
+	}
+	routings, err := hotel.LoadRoutings(tx, hotels...)
+	if err != nil {
+		return err
+	}
+	settings, err := hotel.LoadMailSettings(tx, hotels...)
+	if err != nil {
+		return err
 	}
 
-	copyOf := index(found, func(d delivery) ID { return d.ID })
 	enquiryOf := index(enquiries, func(e enquiry.Enquiry) enquiry.ID { return e.ID })
-	deliveries := make([]delivery, len(jobs))
-	for i, job := range jobs {
-		d := copyOf[job.Alert]
-		routing, exists := routings[job.Hotel]
-		if d == nil || !exists {
-			continue
-		}
-		d.routing, d.settings = routing, settings[job.Hotel]
-		if d.EnquiryID == nil {
+	for i := range batch {
+		d := &batch[i]
+		routing, exists := routings[d.HotelID]
+		d.routing, d.settings = routing, settings[d.HotelID]
+		switch {
+		case exists && d.EnquiryID == nil:
 			d.enquiry = testEnquiry(routing, d.Alert)
-		} else if e := enquiryOf[*d.EnquiryID]; e != nil {
-			d.enquiry = *e
+		case exists && enquiryOf[*d.EnquiryID] != nil:
+			d.enquiry = *enquiryOf[*d.EnquiryID]
+		default:
+			d.err = fault.Missing() // it has been erased, or its hotel deleted
 		}
-		deliveries[i] = *d
 	}
-	return deliveries, nil
+	return nil
 }
 
 // byKeys is the rows of a table for an array of hotels and one of ids. LIMIT keeps it a look-up by key, whatever the planner guesses.

@@ -42,5 +42,5 @@ func (s *Service) fanOut(tx postgres.Tx, topics []topic) error {
 			}
 		}
 	}
-	return s.create(tx, fresh, hotels)
+	return s.create(tx, fresh)
 }

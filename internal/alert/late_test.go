@@ -146,11 +146,12 @@ func TestALeaderWithNoRelayKeepsTheMailThatAKilledProcessHeld(t *testing.T) {
 	require.NoError(t, l.App.Accounts.RequestReset(t.Context(), owner, account.Client{}))
 	l.Enquire(l.hotel)
 	l.Dispatch()
-	l.Exec(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '5 minutes' WHERE queue = 'mail'`)
+	l.Exec(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '5 minutes' WHERE queue IN ('alerts', 'mail')`)
+	l.Exec(`UPDATE alerts SET job_id = (SELECT id FROM river_job WHERE queue = 'alerts')`)
 
 	l.Another(testkit.NoMail)
-	l.Eventually("the jobs are rescued", func() bool { return l.Count(`river_job WHERE queue = 'mail' AND state = 'running'`) == 0 })
-	require.Equal(t, 2, l.Count(`river_job WHERE queue = 'mail' AND finalized_at IS NULL AND attempt = 1`))
+	l.Eventually("the jobs are rescued", func() bool { return l.Count(`river_job WHERE queue IN ('alerts', 'mail') AND state = 'running'`) == 0 })
+	require.Equal(t, 2, l.Count(`river_job WHERE queue IN ('alerts', 'mail') AND finalized_at IS NULL AND attempt = 1`))
 
 	l.Another()
 	l.Mail.WaitFor(t, owner, 1)

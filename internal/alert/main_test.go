@@ -99,3 +99,17 @@ func (l lagoon) refuseTypo() enquiry.Enquiry {
 	l.await(e, desk, alert.Accepted)
 	return e
 }
+
+// giveEachCopyAJob replaces the batches with jobs as the previous release made them, which is also how a retry waits.
+func (l lagoon) giveEachCopyAJob() {
+	l.Exec(`
+		DELETE FROM river_job;
+		WITH jobs AS (
+			INSERT INTO river_job (kind, queue, args, max_attempts)
+			SELECT 'alert_send', 'mail', jsonb_build_object('hotel', hotel_id, 'alert', id), 25 FROM alerts RETURNING id, args)
+		UPDATE alerts SET job_id = jobs.id FROM jobs WHERE alerts.id::text = jobs.args->>'alert'`)
+}
+
+func (l lagoon) finishedBatches() int {
+	return l.Count(`river_job WHERE queue = 'alerts' AND state = 'completed'`)
+}

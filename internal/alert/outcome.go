@@ -2,6 +2,7 @@ package alert
 
 import (
 	"context"
+	"time"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/id"
@@ -15,16 +16,19 @@ type outcome struct {
 	state      State
 	answer     string
 	relayFault bool
+	retryIn    time.Duration
 }
 
 // resolves reports whether the outcome can make good the failure of another copy.
 func (o outcome) resolves() bool { return o.state == Accepted && o.of.Resent }
 
-// standsAlone reports whether the outcome means the same whatever has become of the enquiry's other copies.
-func (o outcome) standsAlone() bool { return o.state != Failed && o.state != Bounced && !o.resolves() }
+// standsAlone reports whether the outcome needs no job, and means the same whatever has become of the enquiry's other copies.
+func (o outcome) standsAlone() bool {
+	return o.state == Accepted && !o.resolves()
+}
 
 // record writes an outcome to the delivery log and, for a real alert, to its enquiry. Most share a
-// statement with others. One that must see the other copies, or finds its enquiry locked, waits for the lock by itself.
+// statement with others. Any other, and one that finds its enquiry locked, waits for the lock by itself.
 func (s *Service) record(ctx context.Context, o outcome) error {
 	if o.standsAlone() {
 		if written, err := s.recordShared(ctx, o); written || err != nil {
@@ -35,10 +39,14 @@ func (s *Service) record(ctx context.Context, o outcome) error {
 		if err := lockEnquiryOf(tx, o.of); err != nil {
 			return err
 		}
-		if _, err := writeOutcomes(tx, []outcome{o}); err != nil || !o.resolves() {
+		switch _, err := writeOutcomes(tx, []outcome{o}); {
+		case err == nil && o.state == Retrying:
+			return s.scheduleRetry(tx, o.of, o.retryIn)
+		case err == nil && o.resolves():
+			return resolve(tx, o.of)
+		default:
 			return err
 		}
-		return resolve(tx, o.of)
 	})
 }
 

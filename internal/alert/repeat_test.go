@@ -37,7 +37,7 @@ func (l lagoon) refuseRecords() (restore func()) {
 func (l lagoon) requireEachMailedOnce(n int) {
 	l.T.Helper()
 	l.Eventually("every alert is done", func() bool {
-		return l.Count(`enquiries WHERE hotel_alerted_at IS NOT NULL`) == n && l.Count(`river_job WHERE queue = 'mail' AND finalized_at IS NULL`) == 0
+		return l.Count(`enquiries WHERE hotel_alerted_at IS NOT NULL`) == n && l.Count(`river_job WHERE queue IN ('alerts', 'mail') AND finalized_at IS NULL`) == 0
 	})
 	require.Len(l.T, l.Mail.Sent(), n)
 	require.Equal(l.T, n, l.Count(`alert_attempts`))
@@ -65,17 +65,17 @@ func TestAnEmailAcceptedWhileTheDatabaseIsAwayIsNotSentAgain(t *testing.T) {
 	l.requireEachMailedOnce(1)
 }
 
-func TestAKillCouldRepeatNoMoreEmailsThanThereAreConnections(t *testing.T) {
-	l := open(t)
+func TestAKillCouldRepeatOnlyAStatedNumberOfEmails(t *testing.T) {
+	const stated = connections + 24
+	l := open(t, testkit.NoWorkers)
 	restore := l.refuseRecords()
-	l.enquireMany(3 * connections)
-	l.Eventually("the others have stood back", func() bool {
-		return l.Count(`river_job WHERE queue = 'mail' AND metadata->>'snoozes' IS NOT NULL`) == 2*connections
-	})
-	require.Len(t, l.Mail.Sent(), connections, "accepted, and not on record")
+	l.enquireMany(stated + 10)
+	l.Another()
+	l.Eventually("the others have stood back", func() bool { return l.Count(`river_job WHERE queue = 'alerts'`) > 1 })
+	require.Len(t, l.Mail.Sent(), stated, "accepted, and not on record")
 
 	restore()
-	l.requireEachMailedOnce(3 * connections)
+	l.requireEachMailedOnce(stated + 10)
 }
 
 func TestAStopFinishesWhatItHasBegunAndBeginsNothingMore(t *testing.T) {

@@ -54,7 +54,7 @@ func (s *Service) ResendMissed(ctx context.Context, scope tenant.Scope) (Resent,
 				}
 			}
 			total.Emails += p.emails()
-			return s.carryOut(tx, p, hotels)
+			return s.carryOut(tx, p)
 		})
 		if err != nil {
 			return total, err
@@ -90,7 +90,7 @@ func (s *Service) Resend(ctx context.Context, scope tenant.Scope, id enquiry.ID,
 			p.add(t, recipients, had.of(t), toAll)
 		}
 		done = Resent{Enquiries: 1, Emails: p.emails()}
-		return s.carryOut(tx, p, hotels)
+		return s.carryOut(tx, p)
 	})
 	return done, err
 }
@@ -136,7 +136,7 @@ func (p *resendPlan) add(t topic, recipients []string, had copies, toAll bool) {
 	}
 }
 
-func (s *Service) carryOut(tx postgres.HotelTx, p resendPlan, hotels audiences) error {
+func (s *Service) carryOut(tx postgres.HotelTx, p resendPlan) error {
 	if err := withdrawWhere(tx, "id = ANY(?::uuid[])", postgres.Array(p.withdrawn)); err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (s *Service) carryOut(tx postgres.HotelTx, p resendPlan, hotels audiences) 
 	if err != nil {
 		return err
 	}
-	if err := s.create(tx, p.fresh, hotels); err != nil {
+	if err := s.create(tx, p.fresh); err != nil {
 		return err
 	}
 	events := make([]enquiry.Event, len(p.resent))

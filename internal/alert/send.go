@@ -8,35 +8,52 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/letter"
 	"github.com/hotelierkit/enquiries/internal/postgres"
+	"github.com/hotelierkit/enquiries/internal/queue"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
-type sendJob struct {
-	Hotel tenant.HotelID `json:"hotel"`
-	Alert ID             `json:"alert"`
-}
+// batchJob sends whichever copies are next. It names none, so that a backlog of jobs decides nothing about the order.
+type batchJob struct{}
 
-func (sendJob) Kind() string { return "alert_send" }
+func (batchJob) Kind() string { return "alert_send_batch" }
 
-// messageJob is a kind of its own, so that a server of a release without messages leaves it alone.
-type messageJob sendJob
+func (batchJob) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: queue.Alerts} }
 
-func (messageJob) Kind() string { return "alert_send_message" }
-
-func jobFor(a Alert) river.JobArgs {
-	job := sendJob{Hotel: a.HotelID, Alert: a.ID}
-	if a.MessageID != nil {
-		return messageJob(job)
+// sendBatch claims copies and sends them. While more may be queued, the job comes round again.
+func (s *Service) sendBatch(ctx context.Context, job *river.Job[batchJob]) error {
+	if job.Attempt > 1 {
+		err := s.lane.AcrossHotels(ctx, "queue the alerts of an attempt that failed", func(tx postgres.UnscopedTx) error {
+			return s.requeue(tx, `SELECT hotel_id, id FROM alerts WHERE `+unsent+` AND job_id = ?`, job.ID)
+		})
+		if err != nil {
+			return err
+		}
 	}
-	return job
+	var more bool
+	err := letter.Batch[delivery]{
+		Claim: func(ctx context.Context) (claimed []delivery, err error) {
+			if claimed, more, err = s.claim(ctx, job.ID); err == nil {
+				s.load(ctx, claimed)
+			}
+			return claimed, err
+		},
+		Write: s.writeAlert,
+		Return: func(ctx context.Context, left []delivery) error {
+			more = false // they get a job of their own
+			return s.unclaim(ctx, job.ID, keysOf(left))
+		},
+	}.Send(ctx, s.letters, job.JobRow)
+	if err == nil && more {
+		return river.JobSnooze(0)
+	}
+	return err
 }
 
-// writeAlert makes a copy's email, if the copy is still owed and is this job's to send.
-func (s *Service) writeAlert(ctx context.Context, jobID int64, job sendJob) (letter.Letter, error) {
-	d, err := s.loadDelivery(ctx, job)
+// writeAlert makes a claimed copy's email, if the copy is still owed.
+func (s *Service) writeAlert(ctx context.Context, d delivery) (letter.Letter, error) {
 	switch {
-	case err != nil || !d.State.Unsent() || d.JobID != jobID:
-		return letter.Letter{}, err
+	case d.err != nil || !d.State.Unsent():
+		return letter.Letter{}, d.err
 	case !(topic{d.enquiry, d.MessageID}).owed() || !d.routing.RecipientsOf(d.enquiry.Form).Has(d.Recipient):
 		return letter.Letter{}, s.withdraw(ctx, d.Alert)
 	case d.routing.Hotel.Awaits(d.Recipient):
@@ -49,7 +66,7 @@ func (s *Service) writeAlert(ctx context.Context, jobID int64, job sendJob) (let
 	// The age counts from the first attempt, so time without a mail server does not use it up.
 	l.Age, l.MaxAge = d.FailingFor, letter.GiveUpAfter
 	l.Record = func(ctx context.Context, o letter.Outcome) error {
-		return s.record(ctx, outcome{of: d.Alert, state: State(o.State), answer: o.Answer, relayFault: o.RelayFault})
+		return s.record(ctx, outcome{of: d.Alert, state: State(o.State), answer: o.Answer, relayFault: o.RelayFault, retryIn: o.RetryIn})
 	}
 	return l, nil
 }

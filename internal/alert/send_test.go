@@ -115,10 +115,12 @@ func TestTheSweepRevivesAnAlertWhoseJobIsGone(t *testing.T) {
 	l := open(t, testkit.NoWorkers)
 	e := l.Enquire(l.hotel)
 	l.Dispatch()
-	l.Exec(`DELETE FROM river_job`)
-	l.sweep()
-	l.sweep()
-	require.Equal(t, 1, l.Count(`river_job WHERE kind = 'alert_send'`))
+	for _, whose := range []string{"job_id", "12345"} { // queued, and then claimed
+		l.Exec(`UPDATE alerts SET job_id = ` + whose + `; DELETE FROM river_job`)
+		l.sweep()
+		l.sweep()
+		require.Equal(t, 1, l.Count(`river_job WHERE queue = 'alerts'`))
+	}
 
 	l.Another()
 	l.await(e, desk, alert.Accepted)
@@ -141,6 +143,7 @@ func TestAReplayHurriesAnOverdueAlert(t *testing.T) {
 	fields := testkit.Submission()
 	e := l.Enquire(l.hotel, fields)
 	l.Dispatch()
+	l.giveEachCopyAJob()
 	l.Exec(`UPDATE alerts SET state = 'retrying', changed_at = now() - interval '1 minute'`)
 	l.Exec(`UPDATE river_job SET state = 'scheduled', scheduled_at = now() + interval '1 hour'`)
 	l.Advance(2 * time.Minute)
@@ -154,29 +157,6 @@ func TestAReplayHurriesAnOverdueAlert(t *testing.T) {
 	require.Len(t, l.Mail.Sent(), 1)
 }
 
-func TestOneHotelsFloodYieldsToAnotherHotel(t *testing.T) {
-	l := open(t, testkit.NoWorkers)
-	const flood = 200
-	testkit.AtOnce(flood, func(int) testkit.Answer { return l.Submit(l.hotel, testkit.Submission()) })
-	l.Dispatch()
-	summit := l.Hotel("Summit")
-	l.Enquire(summit)
-	l.Dispatch()
-
-	// With the relay hanging, the workers keep the first jobs that they take.
-	l.Mail.Hang(mailtest.AtHello)
-	l.Another()
-	l.Eventually("the other hotel's alert is being sent", func() bool {
-		return l.Count(`river_job j JOIN alerts a ON a.job_id = j.id WHERE a.hotel_id = ? AND j.attempted_at IS NOT NULL`, summit.ID) == 1
-	})
-	overtaken := l.Count(`river_job WHERE kind = 'alert_send' AND coalesce(attempted_at, 'infinity') >=
-		(SELECT j.attempted_at FROM river_job j JOIN alerts a ON a.job_id = j.id WHERE a.hotel_id = ?)`, summit.ID)
-	require.Greater(t, overtaken, flood/2)
-
-	l.Mail.Recover()
-	l.Mail.WaitFor(t, desk, flood)
-}
-
 func TestWaitingForAConnectionIsNoAttemptAndNoFaultOfTheRelay(t *testing.T) {
 	slow := mailtest.Start(t)
 	relay, err := mailer.New(slow.URL()+"?connections=1&timeout=1h", "enquiries@hotelierkit.example")
@@ -188,9 +168,7 @@ func TestWaitingForAConnectionIsNoAttemptAndNoFaultOfTheRelay(t *testing.T) {
 	l.Eventually("the only connection is in use", func() bool { return slow.Hanging() == 1 })
 
 	e := l.Enquire(l.hotel)
-	l.Eventually("the second alert has stood back", func() bool {
-		return l.Count(`river_job j JOIN alerts a ON a.job_id = j.id WHERE a.enquiry_id = ? AND j.metadata->>'snoozes' IS NOT NULL`, e.ID) == 1
-	})
+	l.Eventually("the second alert has stood back", func() bool { return l.finishedBatches() > 0 })
 	require.Empty(t, l.await(e, desk, alert.Waiting).Attempts)
 
 	slow.Recover()
@@ -207,4 +185,12 @@ func TestAnAlertIsWaitingFromTheMomentThatItsEnquiryIsStored(t *testing.T) {
 		require.NotNil(t, health.OldestUnsentAt)
 		l.Dispatch()
 	}
+}
+
+func TestTheJobsOfThePreviousReleaseStillSendTheirCopies(t *testing.T) {
+	l := open(t, testkit.NoWorkers)
+	l.enquireMany(3)
+	l.giveEachCopyAJob()
+	l.Another()
+	l.requireEachMailedOnce(3)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/letter"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
+	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
 // Config is what a Service works with.
@@ -40,9 +41,10 @@ type Service struct {
 	baseURL  string
 	log      *slog.Logger
 
-	// Workers that send at the same time share their statements.
-	loadDelivery func(context.Context, sendJob) (delivery, error)
+	// recordShared lets letters that end at the same time share a commit.
 	recordShared func(context.Context, outcome) (written bool, err error)
+	// claimedUpTo is the hotel at which the last claim was full, or zero.
+	claimedUpTo tenant.HotelID
 
 	onMissed []MissedHook
 	replays  chan enquiry.Attempt
@@ -58,13 +60,14 @@ func NewService(c Config) *Service {
 		db: c.DB, lane: c.Lane, queue: c.Queue, letters: c.Letters, inbound: c.Inbound, baseURL: c.BaseURL, log: c.Log,
 		replays: make(chan enquiry.Attempt, maxWaitingReplays),
 	}
-	s.loadDelivery, s.recordShared = postgres.Batched(s.loadDeliveries), postgres.Batched(s.recordAll)
-	letter.Handle(s.letters, func(ctx context.Context, job *river.Job[sendJob]) (letter.Letter, error) {
-		return s.writeAlert(ctx, job.ID, job.Args)
-	})
-	letter.Handle(s.letters, func(ctx context.Context, job *river.Job[messageJob]) (letter.Letter, error) {
-		return s.writeAlert(ctx, job.ID, sendJob(job.Args))
-	})
+	s.recordShared = postgres.Batched(s.recordAll)
+	queue.AddWorker(s.queue, queue.Persistent(s.sendBatch))
+	queue.AddWorker(s.queue, queue.Persistent(func(ctx context.Context, job *river.Job[retryJob]) error {
+		return s.retry(ctx, job.ID, job.Args)
+	}))
+	queue.AddWorker(s.queue, queue.Persistent(func(ctx context.Context, job *river.Job[messageRetryJob]) error {
+		return s.retry(ctx, job.ID, retryJob(job.Args))
+	}))
 	letter.Handle(s.letters, s.writeMissedNotice)
 	s.queue.Every(sweepEvery, "alert_sweep", s.sweepWhenRested)
 	return s

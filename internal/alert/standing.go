@@ -9,15 +9,6 @@ import (
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
-// audience is who a hotel's enquiries go to at this moment.
-type audience struct {
-	hotel.Routing
-	// Backlog counts the hotel's unsent copies, at least as far as floodFrom.
-	Backlog int
-}
-
-type audiences map[tenant.HotelID]*audience
-
 // stillRecipient is the SQL condition, on an alias of alerts, that the copy's address gets the alerts of its enquiry's form. A test is of any form.
 func stillRecipient(a string) string {
 	form := "(SELECT form FROM enquiries WHERE hotel_id = " + a + ".hotel_id AND id = " + a + ".enquiry_id)"
@@ -47,9 +38,9 @@ func (c copies) reachedAll(recipients []string) bool {
 	return !c.unresolved() && !slices.ContainsFunc(recipients, func(to string) bool { return c.latest(to).State != Accepted })
 }
 
-// loadStanding reads the audiences of some enquiries, and the copies that they have so far.
-func loadStanding(tx postgres.Tx, batch []enquiry.Enquiry) (audiences, map[enquiry.ID]copies, error) {
-	hotels, err := loadAudiences(tx, enquiry.Hotels(batch))
+// loadStanding reads who some enquiries go to at this moment, and the copies that they have so far.
+func loadStanding(tx postgres.Tx, batch []enquiry.Enquiry) (map[tenant.HotelID]hotel.Routing, map[enquiry.ID]copies, error) {
+	hotels, err := hotel.LoadRoutings(tx, enquiry.Hotels(batch)...)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -70,21 +61,4 @@ func loadCopies(tx postgres.Tx, batch []enquiry.Enquiry) (map[enquiry.ID]copies,
 		byEnquiry[*a.EnquiryID] = append(byEnquiry[*a.EnquiryID], a)
 	}
 	return byEnquiry, err
-}
-
-func loadAudiences(tx postgres.Tx, ids []tenant.HotelID) (audiences, error) {
-	routings, err := hotel.LoadRoutings(tx, ids...)
-	if err != nil {
-		return nil, err
-	}
-	var backlogs []int
-	err = tx.Raw(`
-		SELECT (SELECT count(*) FROM (SELECT FROM alerts WHERE hotel_id = h.id AND `+unsent+` LIMIT ?) AS few)
-		FROM unnest(?::uuid[]) WITH ORDINALITY AS h (id, position) ORDER BY position`,
-		floodFrom, postgres.Array(ids)).Find(&backlogs).Error
-	hotels := audiences{}
-	for i, backlog := range backlogs {
-		hotels[ids[i]] = &audience{Routing: routings[ids[i]], Backlog: backlog}
-	}
-	return hotels, err
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
-	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
 const (
@@ -47,26 +46,22 @@ func (s *Service) Sweep(ctx context.Context) error {
 		s.tellOwners(ctx))
 }
 
-// revive gives a new job to each unsent copy that has no live one. Only the job that
-// a copy names may send it, so even a wrong guess here doubles nothing.
+// revive queues each unsent copy again whose job is gone, and sees that what is queued has a job.
+// Only the job that a copy names may send it, so even a wrong guess here doubles nothing.
 func (s *Service) revive(tx postgres.UnscopedTx) error {
-	var orphans []Alert
-	err := tx.Raw(`
-		SELECT `+postgres.Columns[Alert]("a")+` FROM alerts a WHERE `+unsent+` AND `+queue.Orphaned+`
+	err := s.requeue(tx, `
+		SELECT hotel_id, id FROM alerts a WHERE `+unsent+` AND NOT `+queued+` AND `+queue.Orphaned+`
 		  AND CASE WHEN `+hotel.IsAwaited("a.hotel_id", "a.recipient")+` THEN NOT `+stillRecipient("a")+` ELSE true END
-		LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, sweepBatch).Scan(&orphans).Error
-	if err != nil || len(orphans) == 0 {
-		return err
-	}
-	jobs, err := s.enqueue(tx, orphans, audiences{})
+		LIMIT ?`, sweepBatch)
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`
-		UPDATE alerts a SET job_id = given.job_id
-		FROM unnest(?::uuid[], ?::uuid[], ?::bigint[]) AS given (hotel_id, id, job_id)
-		WHERE a.hotel_id = given.hotel_id AND a.id = given.id`,
-		postgres.Column(orphans, func(a Alert) tenant.HotelID { return a.HotelID }),
-		postgres.Column(orphans, func(a Alert) ID { return a.ID }),
-		postgres.Array(jobs)).Error
+	var anyQueued bool
+	if err := tx.Raw(`SELECT EXISTS (SELECT FROM alerts WHERE ` + queued + `)`).Scan(&anyQueued).Error; err != nil || !anyQueued {
+		return err
+	}
+	if idle, err := queue.Idle(tx, queue.Alerts); err != nil || !idle {
+		return err
+	}
+	return s.addBatches(tx, 1)
 }

@@ -43,7 +43,7 @@ func (s *Service) SendTest(ctx context.Context, scope tenant.Scope) error {
 		for _, recipient := range routing.Recipients(routing.Forms.Unarchived().Slugs()...) {
 			tests = append(tests, Alert{HotelID: scope.Hotel, Recipient: recipient})
 		}
-		return s.create(tx, tests, audiences{})
+		return s.create(tx, tests)
 	})
 }
 

@@ -63,6 +63,8 @@ type Outcome struct {
 	Answer string
 	// RelayFault marks a failure that says nothing about the recipient.
 	RelayFault bool
+	// RetryIn is the wait before the next attempt of a letter that is retrying.
+	RetryIn time.Duration
 }
 
 // WhenAccepted makes a [Letter.Record] that notes success alone.

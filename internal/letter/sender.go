@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -24,8 +25,6 @@ const (
 	recordTimeout = 5 * time.Second
 	// recordPause is the wait before another try at that.
 	recordPause = 250 * time.Millisecond
-	// maxTurnWait leaves nearly all of a job's time for the dialogue.
-	maxTurnWait = 5 * time.Second
 )
 
 // Sender works the jobs that send letters.
@@ -34,9 +33,7 @@ type Sender struct {
 	queue  *queue.Queue
 	domain string
 	log    *slog.Logger
-	// turns has a place for each connection, which a letter holds until its outcome is recorded. So
-	// a kill repeats no more emails than that, and nothing more is sent while nothing can be recorded.
-	turns chan struct{}
+	turns  *turns
 }
 
 // NewSender returns the sender. With a nil mail, jobs must leave the mail queue to a process that has one.
@@ -47,7 +44,7 @@ func NewSender(mail mailer.Sender, jobs *queue.Queue, baseURL string, log *slog.
 	}
 	s := &Sender{mail: mail, queue: jobs, domain: domain, log: log}
 	if mail != nil {
-		s.turns = make(chan struct{}, mail.Connections())
+		s.turns = newTurns(mail.Connections(), newPause(log), jobs.Stopping())
 		jobs.AddMailWorkers(mail.Connections())
 	}
 	return s
@@ -64,17 +61,33 @@ func (s *Sender) MessageID(id string) string { return id + "@" + s.domain }
 // letter was about is not found, as after an erasure, the job ends.
 func Handle[T river.JobArgs](s *Sender, write func(context.Context, *river.Job[T]) (Letter, error)) {
 	queue.AddWorker(s.queue, queue.Persistent(func(ctx context.Context, job *river.Job[T]) error {
-		l, err := write(ctx, job)
-		switch {
-		case fault.Is(err, fault.NotFound):
-			return nil
-		case err != nil:
-			return fmt.Errorf("write the letter: %w", err)
-		case l.To == "" || l.DropLate && l.Age > l.MaxAge:
-			return nil
+		l, err := due(write(ctx, job))
+		if err != nil || l.To == "" {
+			return err
 		}
-		return s.send(ctx, job.JobRow, l)
+		if !s.turns.takeSingle(ctx) {
+			return river.JobSnooze(queue.MinWait)
+		}
+		outcome, err := s.send(ctx, job.JobRow, func() (Letter, bool, error) { return l, !queue.Snoozed(job.JobRow), nil })
+		switch {
+		case errors.Is(err, mailer.ErrBusy):
+			return river.JobSnooze(queue.MinWait)
+		case err == nil && outcome.State == Retrying:
+			return river.JobSnooze(outcome.RetryIn)
+		}
+		return err
 	}))
+}
+
+// due returns what was written, or the zero Letter if that is no longer to be sent.
+func due(l Letter, err error) (Letter, error) {
+	switch {
+	case fault.Is(err, fault.NotFound) || err == nil && l.DropLate && l.Age > l.MaxAge:
+		return Letter{}, nil
+	case err != nil:
+		return Letter{}, fmt.Errorf("write the letter: %w", err)
+	}
+	return l, nil
 }
 
 // IDOf is a [Letter.ID] for a letter that has no record of its own to be named after.
@@ -82,62 +95,47 @@ func IDOf(job *rivertype.JobRow) string {
 	return fmt.Sprintf("%s.%d.%d", job.Kind, job.ID, job.CreatedAt.UnixMicro())
 }
 
-// send delivers a letter at least once. A crash between the mail server's acceptance
-// and the record of it repeats the email, which costs less than losing it.
-func (s *Sender) send(ctx context.Context, job *rivertype.JobRow, l Letter) error {
+// send uses a turn to deliver a letter at least once. A crash between the mail server's
+// acceptance and the record of it repeats the email, which costs less than losing it.
+func (s *Sender) send(ctx context.Context, job *rivertype.JobRow, write func() (l Letter, first bool, err error)) (Outcome, error) {
+	defer s.turns.unrecorded.leave()
+	leaveConnection := sync.OnceFunc(s.turns.connections.leave)
+	defer leaveConnection()
+
+	l, first, err := write()
+	if l, err = due(l, err); err != nil || l.To == "" {
+		return Outcome{}, err
+	}
 	msg, err := s.compose(ctx, l)
 	if err != nil {
-		return err
-	}
-	if !s.takeTurn() {
-		return river.JobSnooze(queue.MinWait)
-	}
-	defer func() { <-s.turns }()
-
-	if l.Files != nil {
-		if msg.Files, err = l.Files(ctx); err != nil {
-			return fmt.Errorf("read the letter's files: %w", err)
-		}
+		return Outcome{}, err
 	}
 
 	// No transaction is open here, so a slow mail server cannot drain the pool.
 	answer, err := s.mail.Send(ctx, msg)
 	outcome := Outcome{State: Accepted, Answer: answer}
 	switch {
-	case err != nil && errors.Is(ctx.Err(), context.Canceled):
-		return ctx.Err() // we are stopping, which says nothing about the mail server
+	case err == nil:
+		s.turns.pause.note(ctx, nil)
+	case errors.Is(ctx.Err(), context.Canceled):
+		return Outcome{}, ctx.Err() // we are stopping, which says nothing about the mail server
 	case errors.Is(err, mailer.ErrBusy):
-		return river.JobSnooze(queue.MinWait) // nor does waiting our turn
-	case err != nil:
-		outcome = s.judge(ctx, job, l, mailer.FailureOf(err))
+		return Outcome{}, err // nor does waiting for a connection
+	default:
+		failure := mailer.FailureOf(err)
+		s.turns.pause.note(ctx, failure)
+		// Logging only a letter's first failure and its last keeps an outage from flooding the log.
+		if outcome = judge(l, failure); first || outcome.State == Failed {
+			s.log.WarnContext(ctx, "an email was not accepted",
+				"kind", job.Kind, "job", job.ID, "letter", l.ID, "state", outcome.State, "error", failure)
+		}
 	}
+	leaveConnection()
 
 	if err := s.record(ctx, l, outcome); err != nil {
-		return fmt.Errorf("record that the letter is %s: %w", outcome.State, err)
+		return Outcome{}, fmt.Errorf("record that the letter is %s: %w", outcome.State, err)
 	}
-	if outcome.State == Retrying {
-		return queue.Later(l.Age, maxPause)
-	}
-	return nil
-}
-
-// takeTurn reports false after a long wait, and once the process is stopping: a dialogue
-// that began then might be cut off after its last line.
-func (s *Sender) takeTurn() bool {
-	select {
-	case s.turns <- struct{}{}:
-	case <-s.queue.Stopping():
-		return false
-	case <-time.After(maxTurnWait):
-		return false
-	}
-	select {
-	case <-s.queue.Stopping():
-		<-s.turns
-		return false
-	default:
-		return true
-	}
+	return outcome, nil
 }
 
 // record holds on to an acceptance through an outage of the database, however long, since forgetting it repeats the email.
@@ -176,18 +174,19 @@ func (s *Sender) compose(ctx context.Context, l Letter) (mailer.Message, error) 
 	if l.ID != "" {
 		msg.MessageID = s.MessageID(l.ID)
 	}
+	if l.Files != nil {
+		if msg.Files, err = l.Files(ctx); err != nil {
+			return mailer.Message{}, fmt.Errorf("read the letter's files: %w", err)
+		}
+	}
 	return msg, nil
 }
 
-// judge says whether a failure is final. It logs a job's first and its last, so that an outage does not flood the log.
-func (s *Sender) judge(ctx context.Context, job *rivertype.JobRow, l Letter, failure *mailer.Failure) Outcome {
-	outcome := Outcome{State: Retrying, Answer: failure.Answer, RelayFault: !failure.Recipient}
-	if failure.Permanent || l.Age > l.MaxAge {
-		outcome.State = Failed
-	}
-	if outcome.State == Failed || !queue.Snoozed(job) {
-		s.log.WarnContext(ctx, "an email was not accepted",
-			"kind", job.Kind, "job", job.ID, "letter", l.ID, "state", outcome.State, "error", failure)
+// judge says whether a failure is final.
+func judge(l Letter, failure *mailer.Failure) Outcome {
+	outcome := Outcome{State: Failed, Answer: failure.Answer, RelayFault: !failure.Recipient}
+	if !failure.Permanent && l.Age <= l.MaxAge {
+		outcome.State, outcome.RetryIn = Retrying, queue.Pause(l.Age, maxPause)
 	}
 	return outcome
 }

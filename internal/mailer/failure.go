@@ -19,6 +19,8 @@ type Failure struct {
 	Permanent bool
 	// Recipient is set when the failure is about this address, and the relay itself works.
 	Recipient bool
+	// Outage is set when the failure cannot be about this message, so that any other would meet it too.
+	Outage bool
 	// Code is the SMTP reply code, or 0 when the server gave none.
 	Code int
 	// Answer is the server's reply, or what went wrong with the connection.
@@ -72,12 +74,13 @@ var (
 func failureAt(at step, err error) *Failure {
 	reply, ok := errors.AsType[*textproto.Error](err)
 	if !ok {
-		return &Failure{Answer: fmt.Sprintf("%s: %v", at, err)}
+		return &Failure{Outage: true, Answer: fmt.Sprintf("%s: %v", at, err)}
 	}
 	recipient := blamesRecipient(at, reply)
 	return &Failure{
 		Permanent: recipient && reply.Code >= 500,
 		Recipient: recipient,
+		Outage:    !recipient && blamesNoMessage(at, reply),
 		Code:      reply.Code,
 		Answer:    answerText(reply.Code, reply.Msg),
 	}
@@ -94,6 +97,18 @@ func blamesRecipient(at step, reply *textproto.Error) bool {
 		return true
 	default:
 		return at == stepRecipient && !relayCode.MatchString(enhanced) && !relayWords.MatchString(words)
+	}
+}
+
+// blamesNoMessage leaves out what a relay may say of one domain or of one text, such as a verdict of its filter.
+func blamesNoMessage(at step, reply *textproto.Error) bool {
+	switch at {
+	case stepRecipient:
+		return reply.Code == 421 || reply.Code/10 == 53
+	case stepContent:
+		return reply.Code < 500
+	default:
+		return true
 	}
 }
 

@@ -69,7 +69,7 @@ func (b *backlog) Collect(out chan<- prometheus.Metric) {
 		if messages, err = conversation.ReadBacklog(tx); err != nil {
 			return err
 		}
-		return tx.Raw(unfinishedJobs, postgres.Array([]string{queue.Mail, queue.Webhooks, queue.Pushes, queue.Chores})).Scan(&queues).Error
+		return tx.Raw(unfinishedJobs, postgres.Array([]string{queue.Alerts, queue.Mail, queue.Webhooks, queue.Pushes, queue.Chores})).Scan(&queues).Error
 	})
 	if err != nil {
 		b.log.ErrorContext(ctx, "reading the backlog for metrics", "error", err)

@@ -10,20 +10,21 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/hotelierkit/enquiries/internal/postgres"
 )
 
 // The queues are separate, so that a slow receiver cannot delay an alert.
 const (
+	Alerts   = "alerts"
 	Mail     = "mail"
 	Webhooks = "webhooks"
 	Pushes   = "pushes"
 	Chores   = river.QueueDefault
 )
 
-// Priorities in the [Mail] queue, most urgent first. A flooded hotel's alerts yield to
-// everyone else's, and mail that can wait yields to alerts.
+// Priorities in the [Mail] queue, most urgent first.
 const (
 	PriorityAlert = iota + 1
 	PriorityNotice
@@ -42,18 +43,23 @@ type Queue struct {
 	close   func()
 	log     *slog.Logger
 
-	// mailWorkers is 0 in a process that leaves the [Mail] queue to others.
+	// mailWorkers is 0 in a process that leaves the [Alerts] and [Mail] queues to others.
 	mailWorkers         int
 	shutdownTimeout     time.Duration
 	stopping, outOfTime chan struct{}
 }
 
-// spareMailWorkers prepare the next letters while the others send. River fetches for free
-// workers only, once in each cooldown, so these also set the size of a batch.
-const spareMailWorkers = 56
+const (
+	// spareMailWorkers prepare the next letters while the others send.
+	spareMailWorkers = 16
+	// alertWorkers is how many batches can be waiting for their last letters.
+	alertWorkers = 16
+	// schedulerInterval is how often River looks for scheduled jobs that will soon be due.
+	schedulerInterval = 5 * time.Second
+)
 
 // New returns a queue that can enqueue at once. Add workers before [Queue.Run]. Unless
-// canSendMail, it leaves the [Mail] queue to other processes.
+// canSendMail, it leaves the [Alerts] and [Mail] queues to other processes.
 func New(ctx context.Context, db *postgres.DB, canSendMail bool, shutdownTimeout time.Duration, log *slog.Logger) (*Queue, error) {
 	driver, closeDriver, err := db.JobDriver(ctx)
 	if err != nil {
@@ -73,6 +79,7 @@ func New(ctx context.Context, db *postgres.DB, canSendMail bool, shutdownTimeout
 		RescueStuckJobsAfter:        JobTimeout + 5*time.Second,
 		SoftStopTimeout:             shutdownTimeout,
 		CompletedJobRetentionPeriod: 10 * time.Minute,
+		Hooks:                       []rivertype.Hook{river.HookInsertBeginFunc(skipScheduler)},
 		Logger:                      slog.New(warningsOnly{log.Handler()}),
 	})
 	if err != nil {
@@ -87,6 +94,14 @@ func New(ctx context.Context, db *postgres.DB, canSendMail bool, shutdownTimeout
 		q.mailWorkers = spareMailWorkers
 	}
 	return q, nil
+}
+
+// skipScheduler keeps a job that is due soon from waiting for the scheduler. It still does not run before its time.
+func skipScheduler(_ context.Context, job *rivertype.JobInsertParams) error {
+	if job.State == rivertype.JobStateScheduled && time.Until(*job.ScheduledAt) <= schedulerInterval {
+		job.State = rivertype.JobStateAvailable
+	}
+	return nil
 }
 
 // AddMailWorkers makes room for n letters to be sent at once. Call it before [Queue.Run].
@@ -145,8 +160,10 @@ func (q *Queue) EnqueueWith(tx postgres.Tx, jobs []river.InsertManyParams) ([]in
 // Run works jobs until ctx ends. Running jobs then get the shutdown timeout to finish.
 func (q *Queue) Run(ctx context.Context) error {
 	if q.mailWorkers > 0 {
-		if err := q.client.Queues().Add(Mail, river.QueueConfig{MaxWorkers: q.mailWorkers}); err != nil {
-			return err
+		for name, workers := range map[string]int{Alerts: alertWorkers, Mail: q.mailWorkers} {
+			if err := q.client.Queues().Add(name, river.QueueConfig{MaxWorkers: workers}); err != nil {
+				return err
+			}
 		}
 	}
 	context.AfterFunc(ctx, func() {

@@ -74,3 +74,12 @@ func Hurry(tx postgres.Tx, jobs []int64, within time.Duration) (err error) {
 // Orphaned is the condition on a row whose job_id names no job that will still run.
 // OFFSET keeps it a look-up by key, where the planner would read all the finished jobs too.
 const Orphaned = `NOT EXISTS (SELECT FROM river_job j WHERE j.id = job_id AND j.finalized_at IS NULL OFFSET 0)`
+
+// Idle reports whether no job of a queue will still run.
+func Idle(tx postgres.Tx, queue string) (idle bool, err error) {
+	defer fault.Wrap(&err, "look for a job")
+	err = tx.Raw(`
+		SELECT NOT EXISTS (SELECT FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled') AND queue = ?)`,
+		queue).Scan(&idle).Error
+	return idle, err
+}

@@ -99,9 +99,9 @@ func TestAfterATransferAlertsWaitForTheNewOwnerAndGoToNobodyElse(t *testing.T) {
 	assert.NotContains(t, guestsSee(kit, h), "@people.example", "guests are sent neither to the seller nor to the buyer")
 	assert.Equal(t, http.StatusNotFound, kit.Stranger().Get(typo).Status)
 
-	jobs := kit.Count("river_job WHERE kind = 'alert_send'")
+	jobs := kit.Count("river_job WHERE kind LIKE 'alert_send%'")
 	require.Empty(t, alerted(t, kit))
-	assert.Equal(t, jobs, kit.Count("river_job WHERE kind = 'alert_send'"), "a waiting alert costs no work")
+	assert.Equal(t, jobs, kit.Count("river_job WHERE kind LIKE 'alert_send%'"), "a waiting alert costs no work")
 
 	accept(t, kit, link)
 	const buyer = "buyer@people.example"
