@@ -37,7 +37,7 @@ func International(phone, country string) (string, bool) {
 		return "", false
 	}
 	hasCode := strings.ContainsAny(phone, "+＋")
-	if known := phonenumbers.IsValidNumber(number) || hasCode && phonenumbers.IsPossibleNumber(number); !known {
+	if known := hasCode && phonenumbers.IsPossibleNumber(number) || phonenumbers.IsValidNumber(number); !known {
 		return "", false
 	}
 	return phonenumbers.Format(number, phonenumbers.E164), true

@@ -12,6 +12,9 @@ import (
 // the letters that have no accent to remove: Işık, Søren and Strauß become
 // isik, soren and strauss. Digits of every script become ASCII.
 func Text(text string) string {
+	if isASCII(text) {
+		return strings.ToLower(text)
+	}
 	var folded strings.Builder
 	folded.Grow(len(text))
 	for _, r := range norm.NFKD.String(text) {
@@ -31,6 +34,9 @@ func Text(text string) string {
 // Words returns the runs of letters and digits in text, folded.
 func Words(text string) []string {
 	return strings.FieldsFunc(Text(text), func(r rune) bool {
+		if r <= unicode.MaxASCII {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		}
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc)
 	})
 }
@@ -46,6 +52,15 @@ func Digit(r rune) rune {
 		zero--
 	}
 	return '0' + (r-zero)%10
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] > unicode.MaxASCII {
+			return false
+		}
+	}
+	return true
 }
 
 func spelling(r rune) (string, bool) {

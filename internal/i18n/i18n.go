@@ -5,16 +5,11 @@
 package i18n
 
 import (
+	"cmp"
 	"context"
-	"embed"
-	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
-	goi18n "github.com/nicksnyder/go-i18n/v2/i18n"
-	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/language"
 )
 
@@ -26,26 +21,6 @@ func Languages() []string { return []string{"en", "de", "it", "fr", "es", "nl", 
 
 // DashboardLanguages lists the languages of the pages behind the sign-in.
 func DashboardLanguages() []string { return []string{"en", "de", "it", "fr", "es", "tr"} }
-
-//go:embed messages/*.toml
-var catalogues embed.FS
-
-// localizers is built once from the embedded catalogues and never changes.
-var localizers = sync.OnceValue(func() map[string]*goi18n.Localizer {
-	bundle := goi18n.NewBundle(language.English)
-	bundle.RegisterUnmarshalFunc("toml", toml.Unmarshal)
-	files, _ := fs.Glob(catalogues, "messages/*.toml")
-	for _, file := range files {
-		if _, err := bundle.LoadMessageFileFS(catalogues, file); err != nil {
-			panic(fmt.Errorf("embedded catalogue %s: %w", file, err))
-		}
-	}
-	byLanguage := map[string]*goi18n.Localizer{}
-	for _, lang := range Languages() {
-		byLanguage[lang] = goi18n.NewLocalizer(bundle, lang)
-	}
-	return byLanguage
-})
 
 // Message is something to say, before the reader's language is known.
 type Message struct {
@@ -82,20 +57,11 @@ func (p Printer) Direction() string {
 // places, and the one named "Count" also chooses the plural. An unknown id is
 // returned as it is.
 func (p Printer) T(id string, pairs ...any) string {
-	config := &goi18n.LocalizeConfig{MessageID: id}
-	if len(pairs) > 0 {
-		data := make(map[string]any, len(pairs)/2)
-		for i := 0; i+1 < len(pairs); i += 2 {
-			data[fmt.Sprint(pairs[i])] = pairs[i+1]
-		}
-		config.TemplateData, config.PluralCount = data, data["Count"]
-	}
-	// The error only says what stood in, which is intended: English, or "other" for the
-	// plural that Italian, French and Spanish have for whole millions.
-	if text, _ := localizers()[p.lang].Localize(config); text != "" {
+	c := loaded()[p.lang]
+	if text := fill(c.singular[id], pairs); text != "" {
 		return text
 	}
-	return id
+	return cmp.Or(c.localize(id, pairs), id)
 }
 
 // Say translates a [Message].

@@ -34,7 +34,8 @@ func spellings(text string) (distinct []string) {
 // findableBy returns the distinct words that find the texts: each whole in every
 // spelling, its letters and its digits apart, and the pairs of a script that has no spaces.
 func findableBy(texts ...string) (distinct []string) {
-	seen := map[string]bool{}
+	const usualWords = 64
+	seen := make(map[string]bool, usualWords)
 	add := func(words ...string) {
 		for _, word := range words {
 			if word = shortened(word); !seen[word] {
@@ -43,26 +44,37 @@ func findableBy(texts ...string) (distinct []string) {
 			}
 		}
 	}
-	for _, spelling := range spellings(strings.Join(texts, " ")) {
-		for _, word := range fold.Words(spelling) {
+	for token := range strings.FieldsSeq(strings.ToLower(strings.Join(texts, " "))) {
+		if word := strings.TrimRight(token, ".,?!"); word != "" && isPlain(word) {
 			add(word)
-			if isPlain(word) {
-				continue
-			}
-			for _, part := range split(word, isUnspaced) {
-				if isUnspaced(part[0]) {
-					add(pairs(part)...)
-					add(string(part[len(part)-1:])) // the one character that begins no pair
-					continue
-				}
-				add(string(part))
-				for _, run := range split(string(part), unicode.IsDigit) {
-					add(string(run))
-				}
+			continue
+		}
+		for _, spelling := range spellings(token) {
+			for _, word := range fold.Words(spelling) {
+				add(word)
+				add(partsOf(word)...)
 			}
 		}
 	}
 	return distinct
+}
+
+// partsOf returns what else finds a word that is not plain.
+func partsOf(word string) (parts []string) {
+	if isPlain(word) {
+		return nil
+	}
+	for _, part := range split(word, isUnspaced) {
+		if isUnspaced(part[0]) {
+			parts = append(append(parts, pairs(part)...), string(part[len(part)-1:])) // the one character that begins no pair
+			continue
+		}
+		parts = append(parts, string(part))
+		for _, run := range split(string(part), unicode.IsDigit) {
+			parts = append(parts, string(run))
+		}
+	}
+	return parts
 }
 
 // soughtIn returns the words that must all be found for text to match.

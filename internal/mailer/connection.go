@@ -19,6 +19,7 @@ import (
 type connection struct {
 	socket   net.Conn
 	client   *smtp.Client
+	content  *dotWriter
 	timeout  time.Duration
 	lastUsed time.Time
 }
@@ -34,6 +35,7 @@ func (r relay) dial(ctx context.Context) (*connection, error) {
 		conn.close()
 		return nil, err
 	}
+	conn.content = newDotWriter(conn.client.Text.W)
 	return conn, nil
 }
 
@@ -129,11 +131,10 @@ func (c *connection) say(commands ...command) (at step, err error) {
 
 // data ends with the server's 250: nothing that happens afterwards can undo an acceptance.
 func (c *connection) data(content io.WriterTo) (string, error) {
-	w := c.client.Text.DotWriter()
-	if _, err := content.WriteTo(w); err != nil {
+	if _, err := content.WriteTo(c.content); err != nil {
 		return "", err
 	}
-	if err := w.Close(); err != nil {
+	if err := cmp.Or(c.content.Close(), c.client.Text.W.Flush()); err != nil {
 		return "", err
 	}
 	code, text, err := c.client.Text.ReadResponse(250)

@@ -10,6 +10,9 @@ import (
 // LF, and control characters other than those and tabs go. PostgreSQL would
 // refuse a NUL, and with it everything else in the same statement.
 func Text(text string) string {
+	if isClean(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r' || r == '\v' || r == '\f' || r == '\u0085':
@@ -19,6 +22,15 @@ func Text(text string) string {
 		}
 		return r
 	}, strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r\n", "\n"))
+}
+
+func isClean(text string) bool {
+	for _, r := range text {
+		if r == unicode.ReplacementChar || r != '\n' && r != '\t' && unicode.IsControl(r) {
+			return false
+		}
+	}
+	return true
 }
 
 // Line is [Text] on one line: trimmed, with one space for each run of white space.

@@ -7,8 +7,12 @@ import (
 	"github.com/hotelierkit/enquiries/internal/fault"
 )
 
-// BatchTimeout bounds one batch of [Batched] work.
-const BatchTimeout = 5 * time.Second
+const (
+	// BatchTimeout bounds one batch of [Batched] work.
+	BatchTimeout = 5 * time.Second
+	// batchEvery is the least time from one batch to the next, so that under load each is worth its commit.
+	batchEvery = 5 * time.Millisecond
+)
 
 // Batched turns work on many items, which gives their results in order, into a function of one,
 // whose callers share a [Batcher]. No caller's leaving ends a batch, and a bad item fails alone.
@@ -38,7 +42,11 @@ func Batched[Item, Result any](work func(context.Context, []Item) ([]Result, err
 			}
 		}
 	}
-	batcher := NewBatcher(run)
+	batcher := NewBatcher(func(ctx context.Context, batch []*Pending[*call]) {
+		next := time.After(batchEvery)
+		run(ctx, batch)
+		<-next
+	})
 	return func(ctx context.Context, item Item) (result Result, err error) {
 		c := &call{item: item}
 		if err := batcher.Do(ctx, c); err != nil {

@@ -79,7 +79,9 @@ func TestErasureWhileTheAlertIsBeingSent(t *testing.T) {
 
 	require.Equal(t, 1, erase(kit, lagoon, e.ID))
 	kit.Mail.Recover()
-	kit.Eventually("the job has ended", func() bool { return kit.Count("river_job WHERE queue IN ('alerts', 'mail') AND finalized_at IS NULL") == 0 })
+	kit.Eventually("the job has ended", func() bool {
+		return kit.Count("river_job WHERE queue IN ('alerts', 'mail') AND finalized_at IS NULL") == 0
+	})
 
 	assert.Zero(t, kit.Count("alerts")+kit.Count("alert_attempts")+kit.Count("enquiry_events")+kit.Count("missed_enquiries"))
 	assert.Zero(t, kit.Count("enquiries WHERE hotel_alerted_at IS NOT NULL"))

@@ -169,8 +169,8 @@ func (r *reader) isHotels(text string) bool {
 // phone returns the guest's number. Rather than turn her away for want of any
 // way to reach her, it takes the only value that looks like one.
 func (r *reader) phone() string {
-	hasEmail := slices.ContainsFunc(r.withRole(Email, Other), func(f *field) bool { return isEmail(f.values[0]) && !r.isHotels(f.values[0]) })
-	if r.Own && !hasEmail && len(r.withRole(Phone)) == 0 {
+	isHerEmail := func(f *field) bool { return isEmail(f.values[0]) && !r.isHotels(f.values[0]) }
+	if r.Own && len(r.withRole(Phone)) == 0 && !slices.ContainsFunc(r.withRole(Email, Other), isHerEmail) {
 		holders := slices.DeleteFunc(r.withRole(Other), func(f *field) bool {
 			return f.isDeclared() || f.says.any(saysOther|saysThing|aboutStay) || !f.isTyped() || !isDialled(f.values[0])
 		})

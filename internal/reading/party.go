@@ -276,6 +276,9 @@ func agesIn(tokens []token) (ages []int, ok bool) {
 // ages reads all the children's ages, or none: half a list would misstate the party.
 func (r *reader) ages(children *int) []int {
 	fields := r.withRole(ChildrenAges)
+	if len(fields) == 0 {
+		return nil
+	}
 	var values []string
 	for _, f := range fields {
 		values = append(values, f.values...)

@@ -26,12 +26,11 @@ type Run struct {
 // Split cuts text into runs that join up to it again. A text that is drawn
 // properly as it stands is one run.
 func Split(text string) []Run {
-	hasRTL := strings.ContainsFunc(text, isRTL)
-	if !hasRTL && !strings.ContainsFunc(text, isArabicDigit) {
+	if !needsOrder(text) {
 		return []Run{{Text: text}}
 	}
 
-	letters := []rune(text)
+	letters, hasRTL := []rune(text), strings.ContainsFunc(text, isRTL)
 	var runs []Run
 	taken, before := 0, precedingClasses(letters)
 	for _, found := range sequencesIn(letters) {
@@ -58,6 +57,9 @@ const (
 // Mark does with invisible characters what markup does with [Split], for places
 // that take only plain text. A text that needs none is returned as it is.
 func Mark(text string) string {
+	if !needsOrder(text) {
+		return text
+	}
 	var marked strings.Builder
 	for _, run := range Split(text) {
 		if !run.LeftToRight {
@@ -98,6 +100,15 @@ func precedingClasses(letters []rune) []bidi.Class {
 		}
 	}
 	return classes
+}
+
+func needsOrder(text string) bool {
+	for _, r := range text {
+		if r > unicode.MaxLatin1 && (isRTL(r) || isArabicDigit(r)) {
+			return true
+		}
+	}
+	return false
 }
 
 func isRTL(r rune) bool {

@@ -82,10 +82,16 @@ func mostWords(text string, minLength int, test func(string) bool) bool {
 	if len(text) > maxLength {
 		return false
 	}
-	passed, all := 0, 0
+	all, passed := 0, 0
 	for word := range strings.FieldsSeq(text) {
-		all += len(word)
-		passed += when(len(word) >= minLength && test(word), len(word))
+		all, passed = all+len(word), passed+when(len(word) >= minLength, len(word))
+	}
+	// Ordinary words soon show that half is out of reach.
+	for word := range strings.FieldsSeq(text) {
+		if passed*2 < all {
+			return false
+		}
+		passed -= when(len(word) >= minLength && !test(word), len(word))
 	}
 	return passed > 0 && passed*2 >= all
 }

@@ -27,6 +27,9 @@ type Link struct {
 // Find returns the addresses in a text. Email addresses are not among them,
 // and neither is a missing space between sentences, as in "Thanks.It was lovely".
 func Find(text string) (links []Link) {
+	if !mayHaveHost(text) {
+		return nil
+	}
 	for word := range strings.FieldsSeq(text) {
 		taken := 0
 		for h := range hostsIn(word) {
@@ -53,6 +56,9 @@ func In(texts ...string) bool {
 // a program might take for an address. It uses brackets because some programs see through
 // invisible characters, and because a reader who copies the address should notice.
 func Defuse(text string) string {
+	if !mayHaveHost(text) {
+		return text
+	}
 	var defused strings.Builder
 	for len(text) > 0 {
 		end := strings.IndexAny(text, " \n") + 1
@@ -86,10 +92,28 @@ type host struct {
 	doubtful bool
 }
 
+// mayHaveHost spares most texts and words the regular expression, which needs "://", a backslash or a dot within a word.
+func mayHaveHost(text string) bool {
+	for i := 1; i < len(text); i++ {
+		switch next := text[i]; text[i-1] {
+		case '.':
+			if next != ' ' && next != '\n' {
+				return true
+			}
+		case ':':
+			if next == '/' {
+				return true
+			}
+		case '\\':
+			return true
+		}
+	}
+	return false
+}
+
 func hostsIn(word string) iter.Seq[host] {
 	return func(yield func(host) bool) {
-		// Most words are spared the regular expression.
-		if !strings.ContainsAny(strings.TrimRight(word, ".: \n"), `.:\`) {
+		if !mayHaveHost(word) {
 			return
 		}
 		for _, at := range candidate.FindAllStringSubmatchIndex(word, -1) {

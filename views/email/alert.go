@@ -52,10 +52,11 @@ func (a *Alert) defuse() (caution string) {
 		typed = append(typed, &a.Facts[i].Label, &a.Facts[i].Value)
 	}
 	for _, text := range typed {
-		if weblink.In(*text) {
+		defused := weblink.Defuse(*text)
+		if defused != *text && weblink.In(*text) {
 			caution = i18n.For(a.Language).T("mail.link_caution")
 		}
-		*text = weblink.Defuse(*text)
+		*text = defused
 	}
 	return caution
 }

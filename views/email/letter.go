@@ -53,7 +53,10 @@ func (l Link) text() string {
 
 // render pairs a page with its text, which is the blocks that are not empty.
 func render(ctx context.Context, page templ.Component, blocks []string) (Body, error) {
+	const usualHTML, usualText = 6 << 10, 1 << 10
 	var html, text strings.Builder
+	html.Grow(usualHTML)
+	text.Grow(usualText)
 	if err := page.Render(ctx, &html); err != nil {
 		return Body{}, err
 	}
