@@ -17,9 +17,10 @@ type commands struct {
 	Migrate migrateCommand  `cmd:"" help:"Bring the database's schema up to date. Every other command that uses it does that too, except backup."`
 	Hotel   hotelCommands   `cmd:"" help:"Add, import and list hotels, and close or reopen their forms."`
 	Form    formCommands    `cmd:"" help:"Add, list, close and reopen a hotel's forms."`
-	User    userCommands    `cmd:"" help:"Add people who can sign in."`
+	User    userCommands    `cmd:"" help:"Add and list the people who can sign in."`
 	Enquiry enquiryCommands `cmd:"" help:"Export a hotel's enquiries."`
 	Alert   alertCommands   `cmd:"" help:"Resend alerts."`
+	Mail    mailCommands    `cmd:"" help:"Test the mail relay."`
 	Key     keyCommands     `cmd:"" help:"Make API keys for REST and AlpineBits."`
 	Webhook webhookCommands `cmd:"" help:"Send a hotel's events to another system."`
 	Backup  backupCommand   `cmd:"" help:"Write the installation to a file, while the server runs or not. It does not migrate first."`

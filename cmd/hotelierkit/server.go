@@ -20,10 +20,8 @@ import (
 // ServerFlags are on both commands that listen: serve and standby.
 type ServerFlags struct {
 	DatabaseFlags
-	Listen         string   `env:"HOTELIERKIT_LISTEN" default:"${listen}" help:"The address to listen on."`
-	BaseURL        string   `name:"base-url" env:"HOTELIERKIT_BASE_URL" placeholder:"URL" help:"The public address, for snippets and links in mail (default: that of --listen)."`
-	SMTPURL        string   `name:"smtp-url" env:"HOTELIERKIT_SMTP_URL" placeholder:"URL" help:"The mail relay: smtp://user:password@host:587 (STARTTLS is required, except to loopback or with ?tls=none) or smtps://. Without one, mail waits."`
-	MailFrom       string   `env:"HOTELIERKIT_MAIL_FROM" placeholder:"ADDRESS" help:"The sender of all mail (default: enquiries@ the host of --base-url)."`
+	Listen string `env:"HOTELIERKIT_LISTEN" default:"${listen}" help:"The address to listen on."`
+	MailFlags
 	RateLimit      uint32   `env:"HOTELIERKIT_RATE_LIMIT" default:"30" help:"New enquiries a minute per client address and hotel, with a burst of twice that. 0 turns it off."`
 	TrustedProxies []string `env:"HOTELIERKIT_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For counts."`
 
@@ -44,7 +42,7 @@ func (f ServerFlags) withListener(fn func(net.Listener, app.Config) error) error
 		return err
 	}
 	if f.SMTPURL != "" {
-		relay, err := mailer.New(f.SMTPURL, cmp.Or(f.MailFrom, defaultSender(config.BaseURL)))
+		relay, err := mailer.New(f.SMTPURL, f.sender(config.BaseURL))
 		if err != nil {
 			return err
 		}
@@ -106,13 +104,4 @@ func localURL(listening *net.TCPAddr) string {
 		return fmt.Sprintf("http://localhost:%d", listening.Port)
 	}
 	return "http://" + listening.String()
-}
-
-func defaultSender(baseURL string) string {
-	base, _ := url.Parse(baseURL) // config has checked it
-	host := base.Hostname()
-	if net.ParseIP(host) != nil || !strings.Contains(host, ".") {
-		host = "hotelierkit.localhost"
-	}
-	return "HotelierKit Enquiries <enquiries@" + host + ">"
 }

@@ -15,6 +15,7 @@ import (
 
 type userCommands struct {
 	Add       userAddCommand       `cmd:"" help:"Add a person to a hotel or to the staff. One who has an account keeps it, and takes this password."`
+	List      userListCommand      `cmd:"" help:"List everyone who has an account, with their hotels and roles."`
 	ResetTOTP userResetTOTPCommand `cmd:"" name:"reset-totp" help:"Turn off two-step sign-in for a person who has lost both phone and recovery codes."`
 }
 

@@ -83,8 +83,8 @@ func (db *DB) checkSameDatabase(ctx context.Context) error {
 var errTransactionPooler = errors.New("the database URL leads to a pooler in transaction mode, and migrations, jobs and backups " +
 	"need a session; give the pooler as --database-url and PostgreSQL's own address as --direct-database-url")
 
-// CheckSessions fails if url leads to a pooler that passes a session from one client to another. [Open]
-// does so too. It is for a program such as pg_dump, whose settings would stay behind for the pooler's other clients.
+// CheckSessions fails if url leads to a server that is too old, or to a pooler that passes a session from one client to another.
+// [Open] does so too. It is for a program such as pg_dump, whose settings would stay behind for the pooler's other clients.
 func CheckSessions(ctx context.Context, url string) error {
 	config, err := parseURL(url)
 	if err != nil {
@@ -100,6 +100,9 @@ func checkSessions(ctx context.Context, config *pgconn.Config) error {
 		return unreachable(err)
 	}
 	defer func() { _ = first.Close(ctx) }()
+	if err := checkVersion(first); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	own, err := backend(ctx, first)

@@ -7,7 +7,6 @@ import (
 	"database/sql"
 	sqldriver "database/sql/driver"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -19,9 +18,8 @@ import (
 )
 
 const (
-	minServerVersion = 15
-	sharedConns      = 12
-	connectTimeout   = 4 * time.Second
+	sharedConns    = 12
+	connectTimeout = 4 * time.Second
 )
 
 // DB is a pool of connections to the product's database.
@@ -59,15 +57,8 @@ func (db *DB) checkServer(ctx context.Context) error {
 	if err := checkSessions(ctx, &db.config.Config); err != nil {
 		return err
 	}
-	var major int
-	err := db.pool.QueryRowContext(ctx, `
-		SELECT current_setting('server_version_num')::int / 10000, left(current_user, 56) || '_tenant'`,
-	).Scan(&major, &db.role)
-	switch {
-	case err != nil:
+	if err := db.pool.QueryRowContext(ctx, `SELECT left(current_user, 56) || '_tenant'`).Scan(&db.role); err != nil {
 		return unreachable(err)
-	case major < minServerVersion:
-		return fmt.Errorf("the database server is PostgreSQL %d; upgrade it to %d or newer", major, minServerVersion)
 	}
 	return nil
 }

@@ -140,6 +140,9 @@ func TestBackupGoesPastThePoolerAndDoesNotMigrate(t *testing.T) {
 	var version int
 	require.NoError(t, connect(t, old).QueryRow(t.Context(), "SELECT max(version_id) FROM goose_db_version").Scan(&version))
 	require.Equal(t, 8, version)
+	help, err := pooled.Run(t.Context(), "backup", "--help")
+	require.NoError(t, err)
+	require.Regexp(t, `does\s+not\s+migrate`, help)
 
 	restored := process.Install(t, managedDatabase(t)+"&search_path=forms&pool_max_conns=3")
 	_, err = restored.Run(t.Context(), "restore", file)

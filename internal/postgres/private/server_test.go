@@ -193,6 +193,17 @@ func TestTroubleInTheFolderNeverCostsData(t *testing.T) {
 	require.ErrorContains(t, err, "PostgreSQL did not start (configuration file")
 }
 
+func TestOldBinariesSayWhatToInstall(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("HOTELIERKIT_POSTGRES_BIN", folder)
+	for _, program := range []string{"initdb", "postgres"} {
+		require.NoError(t, os.WriteFile(filepath.Join(folder, program), []byte("#!/bin/sh\necho 'postgres (PostgreSQL) 14.19'\n"), 0o755))
+	}
+
+	_, err := private.Open(t.Context(), private.Options{Dir: t.TempDir()})
+	require.ErrorContains(t, err, "PostgreSQL 14 is too old: install PostgreSQL 15 or newer")
+}
+
 func TestMissingBinariesSayWhatToInstall(t *testing.T) {
 	t.Setenv("HOTELIERKIT_POSTGRES_BIN", t.TempDir())
 
