@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -35,44 +36,67 @@ http {
 	%s
 }`
 
-// proxy is real nginx, running deploy/nginx.conf with only its addresses and paths changed.
+// proxy is real nginx, running files of deploy/ with only their addresses and paths changed.
 type proxy struct {
 	url, dir string
-	client   *http.Client
-	t        *testing.T
-	process  *exec.Cmd
+	// plainAddr stands in for port 80.
+	plainAddr string
+	client    *http.Client
+	t         *testing.T
+	process   *exec.Cmd
+}
+
+func newProxy(t *testing.T) *proxy {
+	t.Helper()
+	dir := t.TempDir()
+	return &proxy{url: "https://" + process.FreeAddr(), dir: dir, plainAddr: process.FreeAddr(), client: writeCertificate(t, dir), t: t}
 }
 
 // startNginx adds deploy/nginx-standby.conf when there is a standby, and reaches that without TLS.
 func startNginx(t *testing.T, first, second, standby *process.Server) *proxy {
 	t.Helper()
-	dir, addr, hop := t.TempDir(), process.FreeAddr(), process.FreeAddr()
-	config := deployed(t, "nginx.conf",
+	edge, hop := newProxy(t), process.FreeAddr()
+	config := edge.site("nginx.conf",
 		"127.0.0.1:8081", first.Addr,
 		"127.0.0.1:8082", second.Addr,
 		"127.0.0.1:8083", hop,
-		"listen 443", "listen "+addr,
-		"listen 80;", "listen "+process.FreeAddr()+";",
-		"listen [::]", "# listen [::]",
-		"/etc/letsencrypt/live/forms.example", dir,
-		"/var/log/nginx", dir,
-		"/var/cache/hotelierkit-nginx", filepath.Join(dir, "cache"),
+		"/var/cache/hotelierkit-nginx", filepath.Join(edge.dir, "cache"),
 	)
 	if standby != nil {
 		config += deployed(t, "nginx-standby.conf",
 			"127.0.0.1:8083", hop,
 			"https://standby.example", standby.URL,
-			"/var/log/nginx", dir,
-			"/etc/ssl/certs/ca-certificates.crt", filepath.Join(dir, "fullchain.pem"),
+			"/var/log/nginx", edge.dir,
+			"/etc/ssl/certs/ca-certificates.crt", filepath.Join(edge.dir, "fullchain.pem"),
 		)
 	}
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxFrame, config), 0o600))
-	edge := &proxy{url: "https://" + addr, dir: dir, client: writeCertificate(t, dir), t: t}
-	check, err := edge.command("-t").CombinedOutput()
-	require.NoError(t, err, string(check))
-	t.Cleanup(edge.kill)
-	edge.start()
+	edge.run(config)
 	return edge
+}
+
+var certificateFolder = regexp.MustCompile(`/etc/letsencrypt/live/[^/]+`)
+
+// site is [deployed] for a file that holds ports 80 and 443.
+func (p *proxy) site(name string, oldNew ...string) string {
+	p.t.Helper()
+	return certificateFolder.ReplaceAllLiteralString(deployed(p.t, name, append(oldNew,
+		"listen 443", "listen "+strings.TrimPrefix(p.url, "https://"),
+		"listen 80;", "listen "+p.plainAddr+";",
+		"listen [::]", "# listen [::]",
+		"/var/log/nginx", p.dir,
+		"/var/www/html", p.webroot(),
+	)...), p.dir)
+}
+
+func (p *proxy) webroot() string { return filepath.Join(p.dir, "www") }
+
+func (p *proxy) run(config string) {
+	p.t.Helper()
+	require.NoError(p.t, os.WriteFile(filepath.Join(p.dir, "nginx.conf"), fmt.Appendf(nil, nginxFrame, config), 0o600))
+	check, err := p.command("-t").CombinedOutput()
+	require.NoError(p.t, err, string(check))
+	p.t.Cleanup(p.kill)
+	p.start()
 }
 
 // deployed is a file of deploy/, with each old text replaced by the new one after it.

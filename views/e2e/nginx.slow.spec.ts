@@ -19,6 +19,7 @@ async function configuration(folder: string, port: number, upstream: string, sta
     .replace("listen 80;", `listen 127.0.0.1:${await freePort()};`)
     .replaceAll("listen [::]", "# listen [::]")
     .replaceAll("/etc/letsencrypt/live/forms.example", folder)
+    .replaceAll("/var/log/nginx", folder)
     .replace("/var/cache/hotelierkit-nginx", join(folder, "cache"));
   const temporary = ["client_body", "proxy", "fastcgi", "scgi", "uwsgi"].map((kind) => `${kind}_temp_path ${kind};`);
   return `daemon off; master_process off; pid nginx.pid; events {}
