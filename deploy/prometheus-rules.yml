@@ -38,6 +38,13 @@ groups:
         annotations:
           summary: Some alerts failed or bounced and have not been resent. See /staff/health.
 
+      - alert: HotelIsFlooded
+        expr: max(hotelierkit_hotels_past_budget) > 0
+        for: 1m
+        labels: { severity: ticket }
+        annotations:
+          summary: A hotel is past its daily budget, so some senders are told to retry and it gets digests. See /staff/health.
+
       - alert: MessagesAreLate
         expr: max(hotelierkit_oldest_waiting_message_seconds) > 900
         for: 5m

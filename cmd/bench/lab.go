@@ -70,13 +70,15 @@ func (l *lab) close() {
 // site is one scenario's installation, with a database and a mail server of its own.
 type site struct {
 	process.Installation
-	db     *pgx.Conn
-	relay  *mailtest.Server
-	guests atomic.Int64 // the number of the last guest who wrote
-	mailed atomic.Int64
+	db          *pgx.Conn
+	relay       *mailtest.Server
+	guests      atomic.Int64 // the number of the last guest who wrote
+	mailed      atomic.Int64
+	mailedBytes atomic.Int64
 	// relayDelay is how long the mail server takes over a message, and relayOptions ends its URL.
 	relayDelay   time.Duration
 	relayOptions string
+	usualBudget  bool
 	// watched holds a channel for each guest's address whose alert somebody is waiting for.
 	watched  sync.Map
 	watching atomic.Bool
@@ -118,6 +120,7 @@ func busyHotel(n int) string { return fmt.Sprint("busy-", n%busyHotels) }
 func (s *site) receive(_ string, raw []byte) {
 	time.Sleep(s.relayDelay)
 	s.mailed.Add(1)
+	s.mailedBytes.Add(int64(len(raw)))
 	if !s.watching.Load() {
 		return // reading the message would take from the processors that are being measured
 	}
@@ -126,8 +129,12 @@ func (s *site) receive(_ string, raw []byte) {
 	}
 }
 
-// serving runs a server for as long as the work takes. The rate limiter is on, as in production.
+// serving runs a server for as long as the work takes. The rate limiter is on, as in production. So are
+// the budgets, which unless the site keeps the usual ones are too high to reach, so that each enquiry is mailed.
 func (s *site) serving(ctx context.Context, flags []string, work func(*process.Server) error) error {
+	if !s.usualBudget {
+		flags = append([]string{"--budget-enquiries", "1000000000", "--budget-text", "1000000"}, flags...)
+	}
 	server := s.NewServer(append(flags, "--smtp-url", s.relay.URL()+s.relayOptions, "--mail-from", "alerts@hotelierkit.example",
 		"--trusted-proxies", "127.0.0.1/32")...)
 	if err := server.Start(ctx); err != nil {

@@ -31,6 +31,7 @@ type options struct {
 	Hotels    int           `default:"10000" help:"Hotels at full size."`
 	Samples   int           `default:"200" help:"How often each page is fetched, and half the number of timed alerts."`
 	Uploads   int           `default:"50" help:"Uploads of 10 MiB that are sent at once."`
+	Flood     time.Duration `default:"30s" help:"The length of the flood."`
 	Strangers int           `default:"1000000" help:"Distinct client addresses, and distinct slugs, in the hostile scenario."`
 }
 
@@ -51,6 +52,7 @@ func main() {
 		{"scale", (*lab).scale},
 		{"uploads", (*lab).uploads},
 		{"conversation", (*lab).conversation},
+		{"flood", (*lab).flood},
 		{"hostile", (*lab).hostile},
 	}
 	var names []string

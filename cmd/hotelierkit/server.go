@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/budget"
 	"github.com/hotelierkit/enquiries/internal/mailer"
 )
 
@@ -24,6 +25,9 @@ type ServerFlags struct {
 	MailFlags
 	RateLimit      uint32   `env:"HOTELIERKIT_RATE_LIMIT" default:"30" help:"New enquiries a minute per client address and hotel, with a burst of twice that. 0 turns it off."`
 	TrustedProxies []string `env:"HOTELIERKIT_TRUSTED_PROXIES" placeholder:"CIDR" help:"The proxies whose X-Forwarded-For counts."`
+
+	BudgetEnquiries *uint32 `env:"HOTELIERKIT_BUDGET_ENQUIRIES" placeholder:"N" help:"The enquiries that one hotel may be sent in a day, before the heaviest are told to retry and the hotel gets digests. 0 turns it off (default: 5000, and 0 with --rate-limit 0)."`
+	BudgetText      uint32  `env:"HOTELIERKIT_BUDGET_TEXT" default:"32" help:"The same for the MiB of text in enquiries of over 4 KiB. 0 turns it off."`
 
 	ReadTimeout     time.Duration `env:"HOTELIERKIT_READ_TIMEOUT" placeholder:"DURATION" help:"How long a client may take to send a request (default: 1m)."`
 	ShutdownTimeout time.Duration `env:"HOTELIERKIT_SHUTDOWN_TIMEOUT" placeholder:"DURATION" help:"How long requests and jobs get to finish after SIGTERM (default: 10s)."`
@@ -66,7 +70,7 @@ func (f ServerFlags) listen() (net.Listener, error) {
 
 func (f ServerFlags) config(listening *net.TCPAddr) (config app.Config, err error) {
 	config = app.Config{
-		RateLimit: int(f.RateLimit), ReadTimeout: f.ReadTimeout, ShutdownTimeout: f.ShutdownTimeout,
+		RateLimit: int(f.RateLimit), Budget: f.budget(), ReadTimeout: f.ReadTimeout, ShutdownTimeout: f.ShutdownTimeout,
 		Log: slog.New(slog.NewJSONHandler(os.Stderr, nil)), Now: time.Now,
 	}
 	if f.ReadTimeout < 0 || f.ShutdownTimeout < 0 {
@@ -87,6 +91,18 @@ func (f ServerFlags) config(listening *net.TCPAddr) (config app.Config, err erro
 		config.TrustedProxies = append(config.TrustedProxies, network)
 	}
 	return config, nil
+}
+
+// budget has no count for whoever has turned the rate limit off, unless they ask for one.
+func (f ServerFlags) budget() budget.Budget {
+	const usualEnquiries = 5000
+	b := budget.Budget{Bytes: int64(f.BudgetText) << 20}
+	if f.BudgetEnquiries != nil {
+		b.Enquiries = int64(*f.BudgetEnquiries)
+	} else if f.RateLimit > 0 {
+		b.Enquiries = usualEnquiries
+	}
+	return b
 }
 
 // origin reads a flag that is a server's address, and returns that with no slash at the end.

@@ -50,7 +50,7 @@ func NewService(db *postgres.DB, jobs *queue.Queue, letters *letter.Sender, inbo
 }
 
 // Enqueue is the dispatch step that has each guest written to whose form asks for that. An enquiry
-// that comes round again was released from spam, too late for that.
+// that comes round again was released from spam, too late for that. In a flood most addresses are other people's, so none is written to.
 func (s *Service) Enqueue(tx postgres.Tx, batch []enquiry.Enquiry) (err error) {
 	defer fault.Wrap(&err, "queue acknowledgements")
 	settings, err := hotel.LoadMailSettings(tx, enquiry.Hotels(batch)...)
@@ -67,7 +67,7 @@ func (s *Service) Enqueue(tx postgres.Tx, batch []enquiry.Enquiry) (err error) {
 	for _, e := range batch {
 		wanted := e.Form == hotel.Main && settings[e.HotelID].Acknowledge ||
 			slices.ContainsFunc(others[e.HotelID], func(f hotel.Form) bool { return f.Slug == e.Form && f.Acknowledge })
-		if wanted && e.Source == enquiry.FromForm && e.OwedAlert() && e.Email != "" && e.ReleasedAt == nil {
+		if wanted && e.Source == enquiry.FromForm && e.OwedAlert() && e.Email != "" && e.ReleasedAt == nil && !e.PastBudget {
 			jobs = append(jobs, sendJob{Hotel: e.HotelID, Enquiry: e.ID})
 		}
 	}

@@ -51,6 +51,8 @@ type Alert struct {
 	Recipient string
 	// Resent is false for the copies that an enquiry got first, until a resend finds them unsent.
 	Resent bool
+	// Digest marks a copy that shares its email with others, because the hotel was past its budget.
+	Digest bool
 	State  State
 	// Unresolved marks a copy that failed or bounced, until a resend makes that good.
 	Unresolved bool

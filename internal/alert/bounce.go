@@ -24,6 +24,9 @@ func (s *Service) RecordReport(ctx context.Context, r letter.Report) (found bool
 	if err != nil || len(match) == 0 {
 		return false, err
 	}
+	if match[0].Digest {
+		return true, s.recordDigestReport(ctx, match[0], r)
+	}
 	if r.Delayed {
 		return true, s.recordDelay(ctx, match[0], r.Answer())
 	}

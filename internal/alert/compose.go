@@ -81,10 +81,11 @@ func messageView(view email.Alert, d delivery) email.Alert {
 // View is what an email tells the hotel of an enquiry, with no link to the dashboard.
 func View(h hotel.Hotel, forms hotel.Forms, e enquiry.Enquiry) email.Alert {
 	say := i18n.For(h.Language)
+	answers, abridged := enquiry.Abridge(e.OtherAnswers())
 	view := email.Alert{
 		Language: say.Language(),
 		Heading:  e.Labelled(forms, say.T("mail.subject", "Name", e.Guest())),
-		Facts:    facts(say, h, forms, e),
+		Facts:    facts(say, h, forms, e, answers),
 		Message:  e.Message,
 		Actions:  actions(say, h, e),
 		Footer:   h.Name,
@@ -107,10 +108,13 @@ func View(h hotel.Hotel, forms hotel.Forms, e enquiry.Enquiry) email.Alert {
 	if e.UnknownForm != "" {
 		view.Notice = strings.TrimSpace(view.Notice + " " + say.T("mail.unknown_form"))
 	}
+	if abridged {
+		view.Notice = strings.TrimSpace(view.Notice + " " + say.T("digest.abridged"))
+	}
 	return view
 }
 
-func facts(say i18n.Printer, h hotel.Hotel, forms hotel.Forms, e enquiry.Enquiry) []email.Fact {
+func facts(say i18n.Printer, h hotel.Hotel, forms hotel.Forms, e enquiry.Enquiry, answers []enquiry.Answer) []email.Fact {
 	var list []email.Fact
 	add := func(label, value string) {
 		if value != "" {
@@ -131,7 +135,7 @@ func facts(say i18n.Printer, h hotel.Hotel, forms hotel.Forms, e enquiry.Enquiry
 	add(say.T("form.children"), number(e.Children))
 	add(say.T("mail.children"), numbers(e.ChildrenAges))
 	add(say.T("mail.rooms"), number(e.Rooms))
-	for _, answer := range e.OtherAnswers() {
+	for _, answer := range answers {
 		add(cmp.Or(answer.Label, answer.Name), strings.Join(answer.Shown(say), ", "))
 	}
 	add(say.T("files.stored"), strings.Join(attachment.Names(e.Files), ", "))

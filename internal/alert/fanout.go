@@ -38,9 +38,9 @@ func (s *Service) fanOut(tx postgres.Tx, topics []topic) error {
 		had := copies[t.ID].of(t)
 		for _, recipient := range hotels[t.HotelID].RecipientsOf(t.Form) {
 			if state := had.latest(recipient).State; state != Accepted && !state.Unsent() {
-				fresh = append(fresh, t.copyFor(recipient, len(had) > 0))
+				fresh = append(fresh, t.copyFor(recipient, len(had) > 0, t.PastBudget || had.inDigest()))
 			}
 		}
 	}
-	return s.create(tx, fresh)
+	return s.createAll(tx, fresh)
 }

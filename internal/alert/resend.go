@@ -36,7 +36,7 @@ func (s *Service) ResendMissed(ctx context.Context, scope tenant.Scope) (Resent,
 	if err != nil {
 		return Resent{}, err
 	}
-	total := Resent{Enquiries: len(ids)}
+	total, digests := Resent{Enquiries: len(ids)}, map[string]bool{}
 	for some := range slices.Chunk(ids, resendBatch) {
 		err := s.db.InHotel(ctx, scope, "resend missed alerts", func(tx postgres.HotelTx) error {
 			var batch []enquiry.Enquiry
@@ -47,13 +47,13 @@ func (s *Service) ResendMissed(ctx context.Context, scope tenant.Scope) (Resent,
 			if err != nil {
 				return err
 			}
-			var p resendPlan
+			p := resendPlan{digests: digests}
 			for _, e := range batch {
 				for _, t := range copies[e.ID].topics(e) {
 					p.add(t, hotels[e.HotelID].RecipientsOf(e.Form), copies[e.ID].of(t), false)
 				}
 			}
-			total.Emails += p.emails()
+			total.Emails += p.emails
 			return s.carryOut(tx, p)
 		})
 		if err != nil {
@@ -89,7 +89,7 @@ func (s *Service) Resend(ctx context.Context, scope tenant.Scope, id enquiry.ID,
 		for _, t := range topics {
 			p.add(t, recipients, had.of(t), toAll)
 		}
-		done = Resent{Enquiries: 1, Emails: p.emails()}
+		done = Resent{Enquiries: 1, Emails: p.emails}
 		return s.carryOut(tx, p)
 	})
 	return done, err
@@ -105,9 +105,22 @@ type resendPlan struct {
 	settled []ID
 	// resent get a fresh or an adopted copy.
 	resent []enquiry.ID
+	emails int
+	// digests has the recipients who get one. It is nil for the resend of one enquiry, whose fresh copies are whole alerts.
+	digests map[string]bool
 }
 
-func (p *resendPlan) emails() int { return len(p.fresh) + len(p.adopted) }
+func (p *resendPlan) copies() int { return len(p.fresh) + len(p.adopted) }
+
+// count adds the email of a fresh or an adopted copy. A digest counts once.
+func (p *resendPlan) count(a Alert) {
+	if !a.Digest || !p.digests[a.Recipient] {
+		p.emails++
+	}
+	if a.Digest && p.digests != nil {
+		p.digests[a.Recipient] = true
+	}
+}
 
 func (p *resendPlan) add(t topic, recipients []string, had copies, toAll bool) {
 	for _, a := range had {
@@ -115,18 +128,20 @@ func (p *resendPlan) add(t topic, recipients []string, had copies, toAll bool) {
 			p.withdrawn = append(p.withdrawn, a.ID)
 		}
 	}
-	before, settled := p.emails(), true
+	before, settled := p.copies(), true
 	for _, recipient := range recipients {
 		switch latest := had.latest(recipient); {
 		case latest.State.Unsent() && latest.Resent:
 			p.hurried, settled = append(p.hurried, latest.JobID), false
 		case latest.State.Unsent():
 			p.hurried, p.adopted = append(p.hurried, latest.JobID), append(p.adopted, latest.ID)
+			p.count(latest)
 		case latest.State != Accepted || toAll:
-			p.fresh, settled = append(p.fresh, t.copyFor(recipient, true)), false
+			p.fresh, settled = append(p.fresh, t.copyFor(recipient, true, p.digests != nil && had.inDigest())), false
+			p.count(p.fresh[len(p.fresh)-1])
 		}
 	}
-	if p.emails() > before && !slices.Contains(p.resent, t.ID) {
+	if p.copies() > before && !slices.Contains(p.resent, t.ID) {
 		p.resent = append(p.resent, t.ID)
 	}
 	for _, a := range had {
@@ -147,7 +162,7 @@ func (s *Service) carryOut(tx postgres.HotelTx, p resendPlan) error {
 	if err != nil {
 		return err
 	}
-	if err := s.create(tx, p.fresh); err != nil {
+	if err := s.createAll(tx, p.fresh); err != nil {
 		return err
 	}
 	events := make([]enquiry.Event, len(p.resent))

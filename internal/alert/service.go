@@ -68,6 +68,7 @@ func NewService(c Config) *Service {
 	queue.AddWorker(s.queue, queue.Persistent(func(ctx context.Context, job *river.Job[messageRetryJob]) error {
 		return s.retry(ctx, job.ID, retryJob(job.Args))
 	}))
+	letter.Handle(s.letters, s.writeDigest)
 	letter.Handle(s.letters, s.writeMissedNotice)
 	s.queue.Every(sweepEvery, "alert_sweep", s.sweepWhenRested)
 	return s

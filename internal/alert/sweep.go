@@ -42,17 +42,21 @@ func (s *Service) sweepWhenRested(ctx context.Context) error {
 func (s *Service) Sweep(ctx context.Context) error {
 	return errors.Join(
 		s.db.AcrossHotels(ctx, "revive alerts", s.revive),
+		s.db.AcrossHotels(ctx, "revive digests", s.reviveDigested),
 		s.db.AcrossHotels(ctx, "notice missed alerts", s.noticeMissed),
 		s.tellOwners(ctx))
+}
+
+// orphaned is the condition on a copy a that could be sent, and that no job will send.
+func orphaned() string {
+	return unsent + ` AND NOT ` + queued + ` AND ` + queue.Orphaned + `
+		AND CASE WHEN ` + hotel.IsAwaited("a.hotel_id", "a.recipient") + ` THEN NOT ` + stillRecipient("a") + ` ELSE true END`
 }
 
 // revive queues each unsent copy again whose job is gone, and sees that what is queued has a job.
 // Only the job that a copy names may send it, so even a wrong guess here doubles nothing.
 func (s *Service) revive(tx postgres.UnscopedTx) error {
-	err := s.requeue(tx, `
-		SELECT hotel_id, id FROM alerts a WHERE `+unsent+` AND NOT `+queued+` AND `+queue.Orphaned+`
-		  AND CASE WHEN `+hotel.IsAwaited("a.hotel_id", "a.recipient")+` THEN NOT `+stillRecipient("a")+` ELSE true END
-		LIMIT ?`, sweepBatch)
+	err := s.requeue(tx, `SELECT hotel_id, id FROM alerts a WHERE NOT digest AND `+orphaned()+` LIMIT ?`, sweepBatch)
 	if err != nil {
 		return err
 	}

@@ -23,8 +23,8 @@ func (t topic) owed() bool {
 	return !t.ID.IsZero() && !t.Spam
 }
 
-func (t topic) copyFor(recipient string, resent bool) Alert {
-	return Alert{HotelID: t.HotelID, EnquiryID: &t.ID, MessageID: t.message, Recipient: recipient, Resent: resent}
+func (t topic) copyFor(recipient string, resent, digest bool) Alert {
+	return Alert{HotelID: t.HotelID, EnquiryID: &t.ID, MessageID: t.message, Recipient: recipient, Resent: resent, Digest: digest}
 }
 
 // of picks the copies of one topic from those of its enquiry.

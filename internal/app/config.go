@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/hotelierkit/enquiries/internal/budget"
+	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/mailer"
 )
@@ -20,7 +22,9 @@ type Config struct {
 	// Mail is nil when there is no mail server. Mail then waits for a process that has one.
 	Mail mailer.Sender
 	// RateLimit is the new enquiries a minute per client and hotel. 0 turns it off.
-	RateLimit      int
+	RateLimit int
+	// Budget is what each hotel may be sent in a day.
+	Budget         budget.Budget
 	TrustedProxies []netip.Prefix
 	// MetricsListen is the address of the metrics, or empty for none.
 	MetricsListen string
@@ -46,6 +50,10 @@ type Config struct {
 
 func (c Config) servers() hotel.Servers {
 	return hotel.Servers{Primary: c.BaseURL, Standby: c.StandbyURL}
+}
+
+func (c Config) limits() enquiry.Limits {
+	return enquiry.Limits{PerMinute: c.RateLimit, Budget: c.Budget}
 }
 
 func (c Config) fileQuota() int64               { return cmp.Or(c.FileQuota, 1<<30) }

@@ -18,12 +18,12 @@ var layers = strings.Fields(`
 	migrations static
 
 	internal/id internal/civil internal/plain internal/rtl internal/weblink internal/fold internal/contact internal/i18n
-	internal/fault internal/money internal/tenant internal/stale internal/attachment internal/reading internal/incoming
+	internal/fault internal/money internal/tenant internal/budget internal/stale internal/attachment internal/reading internal/incoming
 	views/email
 	internal/postgres/private internal/postgres internal/postgres/backup internal/paging
 	internal/queue internal/outbound internal/mailer internal/letter internal/press
 
-	internal/audit internal/hotel internal/account internal/apikey internal/enquiry internal/refusal internal/reply
+	internal/audit internal/hotel internal/account internal/apikey internal/enquiry internal/flood internal/refusal internal/reply
 	internal/conversation internal/offer internal/alert internal/inbound internal/acknowledgement internal/spam internal/duplicate internal/reminder
 	internal/feed internal/webhook internal/push internal/dispatch internal/inbox internal/export internal/insight internal/privacy
 	internal/overview internal/standby/mirror internal/standby

@@ -19,7 +19,7 @@ import (
 // linkServices says what follows from what, where the imports run the other way.
 func (a *App) linkServices() {
 	a.Dispatcher.Screen = a.Spam.Screen
-	a.Dispatcher.Index = []dispatch.Step{inbox.Index, duplicate.Index}
+	a.Dispatcher.Index = []dispatch.Step{inbox.Index, duplicate.Index, a.Floods.Count}
 	a.Dispatcher.Announce = []dispatch.Step{a.Alerts.FanOut, a.Acknowledgements.Enqueue, a.publisher(webhook.Received), a.Pushes.AnnounceEnquiries}
 
 	a.Enquiries.FindStays = duplicate.FindStays
@@ -43,9 +43,9 @@ func (a *App) linkServices() {
 	a.Alerts.OnMissed(a.Pushes.AnnounceMissed)
 
 	a.observers = []enquiry.Observer{a.Alerts.Observe, a.Refusals.Observe}
-	a.background = []func(context.Context) error{a.Alerts.HurryReplays, a.Refusals.Run}
+	a.background = []func(context.Context) error{a.Alerts.HurryReplays, a.Refusals.Run, a.Floods.Run}
 	if address := a.Config.MetricsListen; address != "" {
-		m := metrics.New(a.DB, a.Config.Log)
+		m := metrics.New(a.DB, a.Floods, a.Config.Log)
 		if a.Config.StandbySecret != "" {
 			m.WatchStandby(a.DB)
 		}

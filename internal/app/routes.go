@@ -61,7 +61,7 @@ func (a *App) dashboardHandlers() []handler {
 	offers := dashboard.Offers{Offers: a.Offers, Spool: a.spool}
 	return []handler{
 		alerts, privacy, files, offers,
-		dashboard.Inbox{Inbox: a.Inbox, Hotels: a.Hotels, Enquiries: a.Enquiries, Accounts: a.Accounts},
+		dashboard.Inbox{Inbox: a.Inbox, Floods: a.Floods, Hotels: a.Hotels, Enquiries: a.Enquiries, Accounts: a.Accounts},
 		dashboard.Enquiry{
 			Enquiries: a.Enquiries, Hotels: a.Hotels, Accounts: a.Accounts, Inbox: a.Inbox, Replies: a.Replies,
 			Conversations: a.Conversations, Spool: a.spool, BaseURL: c.BaseURL, Now: c.Now,
@@ -99,7 +99,7 @@ func (a *App) staffHandlers() []handler {
 	return []handler{
 		staff.Hotels{
 			Hotels: a.Hotels, Onboarding: a.Onboarding, Accounts: a.Accounts, Alerts: a.Alerts, Refusals: a.Refusals,
-			Log: a.Audit, Servers: a.Config.servers(),
+			Floods: a.Floods, Log: a.Audit, Servers: a.Config.servers(),
 		},
 		staff.Lifecycle{Hotels: a.Hotels, Accounts: a.Accounts, Exports: a.Exports, Now: a.Config.Now},
 		staff.Import{Onboarding: a.Onboarding, Accounts: a.Accounts},

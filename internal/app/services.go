@@ -12,6 +12,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/export"
 	"github.com/hotelierkit/enquiries/internal/feed"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/inbound"
 	"github.com/hotelierkit/enquiries/internal/inbox"
@@ -39,6 +40,7 @@ type Services struct {
 	Accounts         *account.Service
 	Keys             *apikey.Service
 	Intake           *enquiry.Intake
+	Floods           *flood.Service
 	Enquiries        *enquiry.Service
 	Replies          *reply.Service
 	Conversations    *conversation.Service
@@ -71,7 +73,8 @@ func (a *App) buildServices() {
 	a.Presses = press.NewService(db, now)
 	a.Audit = audit.NewLog(db)
 	a.Hotels = hotel.NewService(db, lookups, now)
-	a.Intake = enquiry.NewIntake(a.Hotels, lookups, a.committer, c.RateLimit, now)
+	a.Intake = enquiry.NewIntake(a.Hotels, lookups, a.committer, c.limits(), now)
+	a.Floods = flood.NewService(db, a.Intake.Meter(), c.Log, now)
 	a.Enquiries = enquiry.NewService(db, a.Dispatcher.Wake, now)
 	a.Accounts = account.NewService(account.Config{
 		DB: db, Jobs: a.Jobs, Letters: letters, BaseURL: c.BaseURL, Now: now, Unassign: a.Enquiries.UnassignAll,
@@ -103,7 +106,7 @@ func (a *App) buildServices() {
 	a.Onboarding = onboarding.NewService(db, a.Accounts, now)
 	a.Refusals = refusal.NewLog(db, c.Log, now)
 	a.Support = &support.Service{
-		DB: db, Alerts: a.Alerts, Inbox: a.Inbox, Refusals: a.Refusals, Onboarding: a.Onboarding, HasStandby: c.StandbySecret != "", Now: now,
+		DB: db, Alerts: a.Alerts, Floods: a.Floods, Inbox: a.Inbox, Refusals: a.Refusals, Onboarding: a.Onboarding, HasStandby: c.StandbySecret != "", Now: now,
 	}
 	a.AlpineBits = alpinebits.NewService(db)
 }

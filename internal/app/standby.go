@@ -61,7 +61,7 @@ func (s *Standby) connect(ctx context.Context, settings standby.Settings) (err e
 	s.onClose(func() { _ = lane.Close() })
 	s.Service, err = standby.NewService(ctx, standby.Config{
 		Settings: settings, DB: s.DB, Lane: lane, Queue: s.jobs, Letters: letter.NewSender(c.Mail, s.jobs, c.BaseURL, c.Log),
-		RateLimit: c.RateLimit, Log: c.Log, Now: c.Now,
+		Limits: c.limits(), Log: c.Log, Now: c.Now,
 	})
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hotelierkit/enquiries/internal/budget"
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/id"
@@ -18,15 +19,17 @@ type Admission struct {
 	Mirrored bool
 
 	directory hotel.Directory
-	limiter   *limiter
+	limits    limits
 	now       func() time.Time
 }
 
-// NewAdmission returns one that takes perMinute new enquiries from one client
-// for one hotel, with a burst of twice that. Zero means no limit.
-func NewAdmission(directory hotel.Directory, perMinute int, now func() time.Time) *Admission {
-	return &Admission{directory: directory, limiter: newLimiter(perMinute), now: now}
+// NewAdmission returns one that takes new enquiries within the limits.
+func NewAdmission(directory hotel.Directory, limits Limits, now func() time.Time) *Admission {
+	return &Admission{directory: directory, limits: newLimits(limits), now: now}
 }
+
+// Meter is its count against each hotel's budget.
+func (a *Admission) Meter() *budget.Meter { return a.limits.meter }
 
 // Result is what became of a submission. With an error, it holds as much as was known by then.
 type Result struct {
@@ -83,14 +86,14 @@ func (a *Admission) Admit(ctx context.Context, result *Result, listing *hotel.Li
 	if err := e.check(form); err != nil {
 		return err
 	}
-	sender := clientOf(e.HotelID, s.sent.Client)
-	if !a.limiter.take(sender, now) {
-		return fault.New(fault.RateLimited, "intake.rate_limited")
+	cost := charge{hotel: e.HotelID, from: s.sent.Client, size: e.TextBytes(), at: now}
+	if err := a.limits.take(&cost); err != nil {
+		return err
 	}
 
 	e.ID = id.New[Enquiry]()
 	if err := commit(ctx, &e.Enquiry); err != nil {
-		a.limiter.giveBack(sender, now)
+		a.limits.giveBack(cost)
 		return err
 	}
 	result.Enquiry = e.Enquiry
@@ -102,7 +105,7 @@ func formClosed() error { return fault.New(fault.Closed, "intake.closed") }
 // RetryAfter is how long a client should wait after a failure that is not a refusal.
 func (a *Admission) RetryAfter(err error) time.Duration {
 	if fault.Is(err, fault.RateLimited) {
-		return a.limiter.interval()
+		return a.limits.retryAfter(err)
 	}
 	return 5 * time.Second
 }

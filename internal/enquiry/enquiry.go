@@ -133,6 +133,8 @@ type Enquiry struct {
 
 	// Link is no column. It is zero until duplicate.LoadLinks has read it.
 	Link Link `gorm:"-"`
+	// PastBudget is no column. Dispatch sets it, for its later steps, on one that came in a flood.
+	PastBudget bool `gorm:"-"`
 }
 
 // Reference is the label that guest and hotel can quote to each other. It is no credential.

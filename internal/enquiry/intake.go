@@ -32,9 +32,9 @@ type hotelKey struct {
 	key   uuid.UUID
 }
 
-// NewIntake returns an intake with the rate limit of [NewAdmission].
-func NewIntake(hotels *hotel.Service, lookups *postgres.DB, committer *Committer, perMinute int, now func() time.Time) *Intake {
-	return &Intake{Admission: NewAdmission(hotels, perMinute, now), hotels: hotels, lookups: lookups, committer: committer}
+// NewIntake returns an intake that keeps to the limits.
+func NewIntake(hotels *hotel.Service, lookups *postgres.DB, committer *Committer, limits Limits, now func() time.Time) *Intake {
+	return &Intake{Admission: NewAdmission(hotels, limits, now), hotels: hotels, lookups: lookups, committer: committer}
 }
 
 // Receive returns without an error only once the enquiry is committed, now or

@@ -16,7 +16,8 @@ const generation = 25_000
 // keeps one number: the time by which all that it has sent will have been earned.
 // With no pointers in them, the maps cost the garbage collector nothing.
 type limiter struct {
-	perMinute int
+	// interval is the time in which one more enquiry is earned, or zero for no limit. A client may be burst ahead.
+	interval, burst time.Duration
 
 	mu            sync.Mutex
 	recent, older map[client]int64
@@ -27,14 +28,23 @@ type client struct {
 	network [16]byte
 }
 
-func newLimiter(perMinute int) *limiter {
-	return &limiter{perMinute: perMinute, recent: map[client]int64{}}
+func newLimiter(interval, burst time.Duration) *limiter {
+	return &limiter{interval: interval, burst: burst, recent: map[client]int64{}}
 }
 
 func clientOf(hotel tenant.HotelID, address netip.Addr) client {
 	c := client{hotel, address.As16()}
 	if address.Unmap().Is6() {
 		clear(c.network[8:]) // one household or phone has a whole /64 to choose from
+	}
+	return c
+}
+
+// networkOf is clientOf for all the addresses that one sender is likely to have: an IPv4 /24, or an IPv6 /48.
+func networkOf(hotel tenant.HotelID, address netip.Addr) client {
+	c := client{hotel, address.As16()}
+	if c.network[15] = 0; address.Unmap().Is6() {
+		clear(c.network[6:])
 	}
 	return c
 }
@@ -46,8 +56,7 @@ func (l *limiter) take(c client, now time.Time) bool { return l.spend(c, now, 1)
 func (l *limiter) giveBack(c client, now time.Time) { l.spend(c, now, -1) }
 
 func (l *limiter) spend(c client, now time.Time, enquiries int64) bool {
-	const burst = 2 * time.Minute
-	if l.perMinute == 0 {
+	if l.interval == 0 {
 		return true
 	}
 	l.mu.Lock()
@@ -56,8 +65,8 @@ func (l *limiter) spend(c client, now time.Time, enquiries int64) bool {
 	if !known {
 		earnedBy = l.older[c]
 	}
-	earnedBy = max(earnedBy, now.UnixNano()) + enquiries*int64(l.interval())
-	if enquiries > 0 && earnedBy > now.Add(burst).UnixNano() {
+	earnedBy = max(earnedBy, now.UnixNano()) + enquiries*int64(l.interval)
+	if enquiries > 0 && earnedBy > now.Add(l.burst).UnixNano() {
 		return false
 	}
 	if len(l.recent) >= generation {
@@ -66,6 +75,3 @@ func (l *limiter) spend(c client, now time.Time, enquiries int64) bool {
 	l.recent[c] = earnedBy
 	return true
 }
-
-// interval is the time in which one more enquiry is earned.
-func (l *limiter) interval() time.Duration { return time.Minute / time.Duration(l.perMinute) }

@@ -23,8 +23,12 @@ const (
 	maxWord = 40
 	// maxTermBytes keeps a row within the 1 MB of a tsvector, which adds four bytes to each term.
 	maxTermBytes = 600_000
-	maxSought    = 12
-	minDigits    = 4
+	// maxOwnTerms bounds the words of an enquiry's message and answers, at more than a message of the greatest length has.
+	maxOwnTerms = 3000
+	// maxBriefTerms is that bound for held spam and for what a search finds undispatched. Dispatch gives the rest to a genuine one.
+	maxBriefTerms = 300
+	maxSought     = 12
+	minDigits     = 4
 )
 
 var likePhone = regexp.MustCompile(`^[\d\s+()./\p{Pd}]+$`)
@@ -39,13 +43,8 @@ func termsOf(e enquiry.Enquiry, later []string) string {
 		terms = append(terms, "#"+digits)
 	}
 	campaign := e.Campaign()
-	said := slices.Concat([]string{e.Message, e.Via(), campaign.Source()}, campaign.Values(), e.FileNames())
-	for _, answer := range e.Answers {
-		if !answer.Outdated {
-			said = slices.Concat(said, answer.Values, answer.Posted)
-		}
-	}
-	for _, word := range findableBy(append(said, later...)...) {
+	said := slices.Concat([]string{e.Via(), campaign.Source()}, campaign.Values(), e.FileNames())
+	for _, word := range wordsOf(e, said, later) {
 		terms = append(terms, "~"+mark+word)
 	}
 	all := strings.Join(terms, " ")
@@ -53,6 +52,29 @@ func termsOf(e enquiry.Enquiry, later []string) string {
 		return all[:strings.LastIndexByte(all[:maxTermBytes], ' ')]
 	}
 	return all
+}
+
+// wordsOf returns the words of an enquiry's details, answers and message, as far as their bound, and then those of its later texts.
+func wordsOf(e enquiry.Enquiry, said, later []string) []string {
+	answers, _ := enquiry.Abridge(e.Answers)
+	said = append(said, e.Message)
+	for _, answer := range answers {
+		if !answer.Outdated {
+			said = append(append(said, answer.Values...), answer.Posted...)
+		}
+	}
+	// The bound then falls on the longest text, which hides no other.
+	slices.SortStableFunc(said, func(a, b string) int { return len(a) - len(b) })
+	limit := maxOwnTerms
+	if e.Spam || e.DispatchedAt == nil {
+		limit = maxBriefTerms
+	}
+	words := findableBy(said...)
+	words = words[:min(len(words), limit)]
+	if len(later) > 0 {
+		words = append(words, findableBy(later...)...)
+	}
+	return words
 }
 
 // queryFor makes a tsquery of what was typed: all its words, each in any of its spellings, or else

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/alert"
 	"github.com/hotelierkit/enquiries/internal/conversation"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
 )
@@ -25,21 +26,23 @@ const unfinishedJobs = `
 // backlog reads what is waiting in the database. Every process reports the same figures. When it
 // cannot read them it leaves them out, since a zero would say that all is well.
 type backlog struct {
-	db  *postgres.DB
-	log *slog.Logger
+	db     *postgres.DB
+	floods *flood.Service
+	log    *slog.Logger
 
-	up, waiting, oldest, missed, jobs              *prometheus.Desc
+	up, waiting, oldest, missed, jobs, flooded     *prometheus.Desc
 	messagesWaiting, oldestMessage, messagesFailed *prometheus.Desc
 }
 
-func newBacklog(db *postgres.DB, log *slog.Logger) *backlog {
+func newBacklog(db *postgres.DB, floods *flood.Service, log *slog.Logger) *backlog {
 	return &backlog{
-		db: db, log: log,
+		db: db, floods: floods, log: log,
 		up:      describe("database_up", "1 when the database answered this scrape."),
 		waiting: describe("alerts_waiting", "Alerts that no mail server has accepted yet."),
 		oldest:  describe("oldest_waiting_alert_seconds", "The age of the oldest of those, or 0."),
 		missed:  describe("alerts_missed", "Enquiries whose alert failed, bounced or is over five minutes late."),
 		jobs:    describe("queue_jobs", "Jobs that are waiting, running or to be retried.", "queue"),
+		flooded: describe("hotels_past_budget", "Hotels that are past their daily budget of enquiries, or were within the last hour."),
 
 		messagesWaiting: describe("messages_waiting", "Messages to guests that no mail server has accepted yet."),
 		oldestMessage:   describe("oldest_waiting_message_seconds", "The age of the oldest of those, or 0."),
@@ -48,7 +51,7 @@ func newBacklog(db *postgres.DB, log *slog.Logger) *backlog {
 }
 
 func (b *backlog) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{b.up, b.waiting, b.oldest, b.missed, b.jobs, b.messagesWaiting, b.oldestMessage, b.messagesFailed} {
+	for _, description := range []*prometheus.Desc{b.up, b.waiting, b.oldest, b.missed, b.jobs, b.flooded, b.messagesWaiting, b.oldestMessage, b.messagesFailed} {
 		descriptions <- description
 	}
 }
@@ -56,6 +59,7 @@ func (b *backlog) Describe(descriptions chan<- *prometheus.Desc) {
 func (b *backlog) Collect(out chan<- prometheus.Metric) {
 	var alerts alert.Backlog
 	var messages conversation.Backlog
+	var floods []flood.Flood
 	var queues []struct {
 		Queue string
 		Jobs  float64
@@ -67,6 +71,9 @@ func (b *backlog) Collect(out chan<- prometheus.Metric) {
 			return err
 		}
 		if messages, err = conversation.ReadBacklog(tx); err != nil {
+			return err
+		}
+		if floods, err = b.floods.Read(tx); err != nil {
 			return err
 		}
 		return tx.Raw(unfinishedJobs, postgres.Array([]string{queue.Alerts, queue.Mail, queue.Webhooks, queue.Pushes, queue.Chores})).Scan(&queues).Error
@@ -81,6 +88,7 @@ func (b *backlog) Collect(out chan<- prometheus.Metric) {
 	out <- gauge(b.waiting, float64(alerts.Unsent))
 	out <- gauge(b.oldest, secondsSince(alerts.OldestUnsentAt))
 	out <- gauge(b.missed, float64(alerts.Missed))
+	out <- gauge(b.flooded, float64(len(floods)))
 	out <- gauge(b.messagesWaiting, float64(messages.Unsent))
 	out <- gauge(b.oldestMessage, secondsSince(messages.OldestUnsentAt))
 	out <- gauge(b.messagesFailed, float64(messages.Failed))

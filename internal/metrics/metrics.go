@@ -18,6 +18,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 )
 
@@ -35,7 +36,7 @@ type Metrics struct {
 }
 
 // New returns metrics that read the database at each scrape.
-func New(db *postgres.DB, log *slog.Logger) *Metrics {
+func New(db *postgres.DB, floods *flood.Service, log *slog.Logger) *Metrics {
 	m := &Metrics{
 		registry: prometheus.NewRegistry(),
 		outcomes: prometheus.NewCounterVec(prometheus.CounterOpts{
@@ -52,7 +53,7 @@ func New(db *postgres.DB, log *slog.Logger) *Metrics {
 	for _, outcome := range []fault.Code{received, replayed, fault.RateLimited, fault.Unavailable, fault.Internal} {
 		m.outcomes.WithLabelValues(string(outcome))
 	}
-	m.registry.MustRegister(m.outcomes, m.latency, newBacklog(db, log),
+	m.registry.MustRegister(m.outcomes, m.latency, newBacklog(db, floods, log),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return m
 }

@@ -24,8 +24,10 @@ type Sample struct {
 	Bulk   bool
 	// PortalStay marks a portal's mail with a guest's dates. Around her words it has the portal's own, which sell and urge.
 	PortalStay bool
-	// Repeated and Burst come from [Traffic].
-	Repeated, Burst bool
+	// Oversized is set when the answers are too long to be read whole.
+	Oversized bool
+	// Repeated, Burst and Flood come from [Traffic].
+	Repeated, Burst, Flood bool
 }
 
 // SampleOf is what the enquiry itself shows, without what is known of the traffic around it.
@@ -35,7 +37,9 @@ func SampleOf(e enquiry.Enquiry) Sample {
 	if e.Mail != nil {
 		return s.ofMail(e)
 	}
-	for _, answer := range e.OtherAnswers() {
+	answers, abridged := enquiry.Abridge(e.OtherAnswers())
+	s.Oversized = abridged
+	for _, answer := range answers {
 		s.Answers = append(s.Answers, answer.Values...)
 	}
 	if origin := weblink.Find(e.Origin); len(origin) > 0 {

@@ -43,9 +43,7 @@ func (s *Service) Screen(tx postgres.Tx, batch []enquiry.Enquiry) (err error) {
 		if e.IsConfirmation() {
 			continue // the owner is waiting for it, and it reads just like a false notice
 		}
-		sample := SampleOf(*e)
-		sample.Repeated, sample.Burst = s.traffic.Observe(*e)
-		if verdict := Judge(sample, lists[e.HotelID]); verdict.Held {
+		if verdict := Judge(s.traffic.Observe(*e), lists[e.HotelID]); verdict.Held {
 			e.Spam = true
 			for _, reason := range verdict.Reasons {
 				e.SpamReasons = append(e.SpamReasons, string(reason))

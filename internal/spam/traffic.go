@@ -1,6 +1,7 @@
 package spam
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"sync"
 	"time"
@@ -21,11 +22,14 @@ const (
 	burstWindow = time.Minute
 	burstFrom   = 30
 
+	// A form may send one huge field with each real enquiry, such as a drawn signature, but not so often within a burst's window.
+	floodFrom = 10
+
 	maxRemembered = 20_000
 )
 
 // Traffic counts what each hotel has been sent lately. It lives in memory and per
-// process: forgetting only weakens two weak signs, and it costs the database nothing.
+// process: forgetting only weakens its signs, and it costs the database nothing.
 type Traffic struct {
 	mu     sync.Mutex
 	counts *simplelru.LRU[trafficKey, window]
@@ -33,12 +37,13 @@ type Traffic struct {
 	counted *simplelru.LRU[enquiry.ID, trafficSigns]
 }
 
-type trafficSigns struct{ repeated, burst bool }
+type trafficSigns struct{ repeated, burst, flood bool }
 
-// trafficKey has a zero text for the count of all that a hotel was sent.
+// trafficKey has a zero text for the count of all that a hotel was sent, and for that of the oversized.
 type trafficKey struct {
-	hotel tenant.HotelID
-	text  [sha256.Size]byte
+	hotel     tenant.HotelID
+	oversized bool
+	text      [sha256.Size]byte
 }
 
 type window struct {
@@ -53,19 +58,29 @@ func NewTraffic() *Traffic {
 	return &Traffic{counts: counts, counted: counted}
 }
 
-// Observe counts an enquiry once, and says whether its text keeps coming and whether it is part of a burst.
-func (t *Traffic) Observe(e enquiry.Enquiry) (repeated, burst bool) {
+// Observe counts an enquiry once, and returns its sample with what the traffic around it shows.
+func (t *Traffic) Observe(e enquiry.Enquiry) Sample {
+	s := SampleOf(e)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	signs, known := t.counted.Get(e.ID)
 	if !known {
-		if utf8.RuneCountInString(e.Message) >= minRepeat {
-			signs.repeated = t.count(trafficKey{e.HotelID, sha256.Sum256([]byte(e.Message))}, e.ReceivedAt, repeatWindow) >= repeatsFrom
+		text := e.Message
+		if utf8.RuneCountInString(text) < minRepeat && len(s.Answers) > 0 {
+			text = s.written()
+		}
+		if utf8.RuneCountInString(text) >= minRepeat {
+			signs.repeated = t.count(trafficKey{hotel: e.HotelID, text: sha256.Sum256([]byte(text))}, e.ReceivedAt, repeatWindow) >= repeatsFrom
+		}
+		if s.Oversized {
+			// After an outage the standby forwards at once what took hours to come.
+			signs.flood = t.count(trafficKey{hotel: e.HotelID, oversized: true}, *cmp.Or(e.KeptAt, &e.ReceivedAt), burstWindow) >= floodFrom
 		}
 		signs.burst = t.count(trafficKey{hotel: e.HotelID}, e.ReceivedAt, burstWindow) >= burstFrom
 		t.counted.Add(e.ID, signs)
 	}
-	return signs.repeated, signs.burst
+	s.Repeated, s.Burst, s.Flood = signs.repeated, signs.burst, signs.flood
+	return s
 }
 
 func (t *Traffic) count(key trafficKey, at time.Time, length time.Duration) int {

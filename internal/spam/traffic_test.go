@@ -18,8 +18,8 @@ func TestTrafficIsCountedPerHotelAndForgotten(t *testing.T) {
 	traffic, now := spam.NewTraffic(), time.Now()
 	busy, quiet := id.New[tenant.Hotel](), id.New[tenant.Hotel]()
 	observe := func(hotel tenant.HotelID, message string, at time.Time) [2]bool {
-		repeated, burst := traffic.Observe(enquiry.Enquiry{HotelID: hotel, ID: id.New[enquiry.Enquiry](), Message: message, ReceivedAt: at})
-		return [2]bool{repeated, burst}
+		s := traffic.Observe(enquiry.Enquiry{HotelID: hotel, ID: id.New[enquiry.Enquiry](), Message: message, ReceivedAt: at})
+		return [2]bool{s.Repeated, s.Burst}
 	}
 	for range 20 {
 		observe(busy, long, now)
@@ -44,9 +44,9 @@ func TestARetriedBatchCountsOnce(t *testing.T) {
 	}
 	for range 10 {
 		for i, e := range batch {
-			repeated, burst := traffic.Observe(e)
-			require.Equal(t, i == 4, repeated, "only the fifth is a repeat, at each attempt")
-			require.False(t, burst)
+			s := traffic.Observe(e)
+			require.Equal(t, i == 4, s.Repeated, "only the fifth is a repeat, at each attempt")
+			require.False(t, s.Burst)
 		}
 	}
 }

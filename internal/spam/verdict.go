@@ -24,6 +24,7 @@ const (
 	Sender    Reason = "sender"
 	Repeated  Reason = "repeated"
 	Burst     Reason = "burst"
+	Flood     Reason = "flood"
 	NoStay    Reason = "no_stay"
 	NoErrand  Reason = "no_errand"
 	Bulk      Reason = "bulk"
@@ -43,6 +44,9 @@ type Verdict struct {
 func Judge(s Sample, blocked BlockList) Verdict {
 	if blocked.matches(s) {
 		return Verdict{Held: true, Reasons: []Reason{Blocked}}
+	}
+	if s.Flood {
+		return Verdict{Held: true, Reasons: []Reason{Flood}}
 	}
 	// The name is not searched for phrases, since Seo and Loan are people too.
 	text := s.written()

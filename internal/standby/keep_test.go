@@ -134,6 +134,19 @@ func TestTheRateLimitHoldsAtTheStandbyAndNotOnTheWayIn(t *testing.T) {
 	assert.Len(t, s.delivered(), 4)
 }
 
+func TestTheBudgetHoldsAtTheStandbyAndNotOnTheWayIn(t *testing.T) {
+	t.Parallel()
+	s, heavy := inOutage(t, func(c *app.Config) { c.Budget.Bytes = 40_000 }), testkit.Fields{"wishes": strings.Repeat("view ", 10_000)}
+	s.Enquire(s.lagoon, heavy)
+	require.Equal(t, "rate_limited", s.Submit(s.lagoon, testkit.Submission(heavy)).Code)
+
+	s.keep(s.lagoon, testkit.Submission(heavy))
+	assert.Equal(t, "rate_limited", s.standby.Submit(s.lagoon, testkit.Submission(heavy)).Code)
+	s.keep(s.lagoon, testkit.Submission())
+
+	assert.Len(t, s.delivered(), 3)
+}
+
 func TestNothingIsCalledKeptThatTheDatabaseDidNotCommit(t *testing.T) {
 	t.Parallel()
 	s := inOutage(t)

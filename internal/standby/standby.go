@@ -34,12 +34,12 @@ type Config struct {
 	Settings
 	DB *postgres.DB
 	// Lane commits guests' copies.
-	Lane      *postgres.DB
-	Queue     *queue.Queue
-	Letters   *letter.Sender
-	RateLimit int
-	Log       *slog.Logger
-	Now       func() time.Time
+	Lane    *postgres.DB
+	Queue   *queue.Queue
+	Letters *letter.Sender
+	Limits  enquiry.Limits
+	Log     *slog.Logger
+	Now     func() time.Time
 }
 
 // Service is a running standby.
@@ -71,7 +71,7 @@ func NewService(ctx context.Context, c Config) (*Service, error) {
 		room: room{capacity: c.Capacity}, writer: attachment.NewWriter(), troubles: map[string]error{},
 		withoutFiles: way{takes: "file_bytes = 0", atOnce: forwardsAtOnce}, withFiles: way{takes: "file_bytes > 0", atOnce: 1},
 	}
-	s.Admission = enquiry.NewAdmission(s.Mirror, c.RateLimit, c.Now)
+	s.Admission = enquiry.NewAdmission(s.Mirror, c.Limits, c.Now)
 	s.Mirrored = true
 	letter.Handle(c.Letters, s.writeCopy)
 	c.Queue.Every(time.Hour, "copy_sweep", s.Sweep)

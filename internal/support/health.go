@@ -8,6 +8,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/alert"
 	"github.com/hotelierkit/enquiries/internal/conversation"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/onboarding"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/standby"
@@ -23,6 +24,7 @@ type Health struct {
 	Messages conversation.Backlog
 	Failing  []alert.FailingRecipient
 	Backlog  Backlog
+	Floods   []flood.Flood
 	Quiet    onboarding.Page
 	Closed   onboarding.Page
 	Standby  Standby
@@ -77,8 +79,11 @@ func (s *Service) Health(ctx context.Context) (Health, error) {
 		return err
 	})
 	group.Go(func() error {
-		return s.DB.StatementAcrossHotels(ctx, "read the backlog of messages", func(tx postgres.UnscopedTx) (err error) {
-			h.Messages, err = conversation.ReadBacklog(tx)
+		return s.DB.StatementAcrossHotels(ctx, "read the backlog of messages, and floods", func(tx postgres.UnscopedTx) (err error) {
+			if h.Messages, err = conversation.ReadBacklog(tx); err != nil {
+				return err
+			}
+			h.Floods, err = s.Floods.Read(tx)
 			return err
 		})
 	})

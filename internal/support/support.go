@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/alert"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/inbox"
 	"github.com/hotelierkit/enquiries/internal/onboarding"
 	"github.com/hotelierkit/enquiries/internal/postgres"
@@ -15,6 +16,7 @@ import (
 type Service struct {
 	DB         *postgres.DB
 	Alerts     *alert.Service
+	Floods     *flood.Service
 	Inbox      *inbox.Service
 	Refusals   *refusal.Log
 	Onboarding *onboarding.Service

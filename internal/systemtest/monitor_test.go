@@ -59,6 +59,7 @@ func TestMetricsFollowAnOutageOfTheRelayAndOfTheDatabase(t *testing.T) {
 		`hotelierkit_intake_requests_total{outcome="internal"}`: 0,
 		"hotelierkit_intake_duration_seconds_count":             3,
 		"hotelierkit_alerts_waiting":                            1,
+		"hotelierkit_hotels_past_budget":                        0,
 		"hotelierkit_alerts_missed":                             0,
 	})
 	require.Positive(t, series["hotelierkit_oldest_waiting_alert_seconds"])

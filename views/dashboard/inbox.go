@@ -15,6 +15,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/account"
 	"github.com/hotelierkit/enquiries/internal/civil"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/i18n"
 	"github.com/hotelierkit/enquiries/internal/inbox"
@@ -36,6 +37,7 @@ type InboxView struct {
 	// SkippedBooking says that the change was to mark them as booked.
 	SkippedBooking bool
 	Forms          hotel.Forms
+	Floods         []flood.Flood
 }
 
 // skipped parts those that can never be booked from those that were skipped for how they stand now.

@@ -13,6 +13,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/civil"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/inbox"
@@ -29,6 +30,7 @@ type Inbox struct {
 	Enquiries *enquiry.Service
 	Accounts  *account.Service
 	Hotels    *hotel.Service
+	Floods    *flood.Service
 }
 
 // Mount adds the routes.
@@ -59,6 +61,9 @@ func (h Inbox) list(c *gin.Context, scope tenant.Scope) error {
 		return err
 	}
 	if view.Team, err = h.Accounts.Team(ctx, scope); err != nil {
+		return err
+	}
+	if view.Floods, err = h.Floods.Of(ctx, scope); err != nil {
 		return err
 	}
 	return edge.Render(c, http.StatusOK, pages.Inbox(view))

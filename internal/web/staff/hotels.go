@@ -9,6 +9,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/account"
 	"github.com/hotelierkit/enquiries/internal/alert"
 	"github.com/hotelierkit/enquiries/internal/audit"
+	"github.com/hotelierkit/enquiries/internal/flood"
 	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/onboarding"
 	"github.com/hotelierkit/enquiries/internal/onboarding/sheet"
@@ -25,6 +26,7 @@ type Hotels struct {
 	Onboarding *onboarding.Service
 	Accounts   *account.Service
 	Alerts     *alert.Service
+	Floods     *flood.Service
 	Refusals   *refusal.Log
 	Log        *audit.Log
 	Servers    hotel.Servers
@@ -89,6 +91,9 @@ func (h Hotels) page(c *gin.Context, of subject, justInvited view.Invited, refus
 		return err
 	}
 	if page.Failing, err = h.Alerts.FailingRecipientsOf(ctx, of.scope); err != nil {
+		return err
+	}
+	if page.Floods, err = h.Floods.Of(ctx, of.scope); err != nil {
 		return err
 	}
 	if page.Tests, err = h.Alerts.LastTest(ctx, of.scope); err != nil {
