@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/hotelierkit/enquiries/internal/app"
+	"github.com/hotelierkit/enquiries/internal/collector"
 	"github.com/hotelierkit/enquiries/internal/contact"
 	"github.com/hotelierkit/enquiries/internal/demo"
 )
@@ -98,18 +97,8 @@ func (c serveCommand) serve(ctx context.Context, listener net.Listener, config a
 		if err := prepare(a); err != nil {
 			return err
 		}
-		tuneMemory()
+		collector.Tune()
 		config.Log.InfoContext(ctx, "listening", "address", listener.Addr().String(), "base_url", config.BaseURL)
 		return a.Serve(ctx, listener)
 	})
-}
-
-// tuneMemory trades memory for speed under load, unless the operator has chosen: the
-// live heap is small, so by default collecting it would take a seventh of intake's time.
-func tuneMemory() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(140 << 20)
-	}
-	debug.FreeOSMemory() // what start-up needed
 }

@@ -41,6 +41,8 @@ type Config struct {
 	FileQuota int64
 	// ReadTimeout is how long a client may take to send a request. 0 means a minute.
 	ReadTimeout time.Duration
+	// MaxConnections is how many clients may be connected at once. 0 means 8,000.
+	MaxConnections int
 	// ShutdownTimeout is how long requests and jobs get to finish after a stop. 0 means ten seconds.
 	ShutdownTimeout time.Duration
 

@@ -21,7 +21,7 @@ var layers = strings.Fields(`
 	internal/fault internal/money internal/tenant internal/budget internal/stale internal/attachment internal/reading internal/incoming
 	views/email
 	internal/postgres/private internal/postgres internal/postgres/backup internal/paging
-	internal/queue internal/outbound internal/mailer internal/letter internal/press
+	internal/queue internal/outbound internal/mailer internal/letter internal/press internal/collector
 
 	internal/audit internal/hotel internal/account internal/apikey internal/enquiry internal/flood internal/refusal internal/reply
 	internal/conversation internal/offer internal/alert internal/inbound internal/acknowledgement internal/spam internal/duplicate internal/reminder

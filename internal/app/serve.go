@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -33,6 +34,7 @@ func (c Config) serve(ctx context.Context, listener net.Listener, handler http.H
 		IdleTimeout:                  2 * time.Minute,
 		MaxHeaderBytes:               32 << 10,
 		DisableGeneralOptionsHandler: true, // its answer would lack X-App-Handled
+		ConnState:                    newConnections(cmp.Or(c.MaxConnections, maxConnections)).track,
 		ErrorLog:                     slog.NewLogLogger(c.Log.Handler(), slog.LevelWarn),
 	}
 

@@ -1,0 +1,41 @@
+package collector_test
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/hotelierkit/enquiries/internal/collector"
+)
+
+const mebibyte = 1 << 20
+
+func read(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+func TestTheHeapAlwaysHasRoomToGrowAndALargeOneNoMoreThanHalf(t *testing.T) {
+	t.Setenv("GOGC", "")
+	t.Setenv("GOMEMLIMIT", "")
+	collector.Tune()
+
+	// The last shows that the setting comes back.
+	for _, heap := range []struct{ live, minGoal, maxGoal uint64 }{
+		{10, 50, 60}, {50, 100, 115}, {135, 200, 210}, {300, 450, 460}, {10, 50, 60},
+	} {
+		live := make([]byte, heap.live*mebibyte)
+		require.EventuallyWithT(t, func(t *assert.CollectT) {
+			runtime.GC()
+			goal := read("/gc/heap/goal:bytes") / mebibyte
+			assert.GreaterOrEqual(t, goal, heap.minGoal)
+			assert.LessOrEqual(t, goal, heap.maxGoal)
+		}, time.Minute, 10*time.Millisecond, "with %d MiB live", heap.live)
+		runtime.KeepAlive(live)
+	}
+}
