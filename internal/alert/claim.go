@@ -54,13 +54,14 @@ func queuedHotels(tx postgres.UnscopedTx, after tenant.HotelID) (hotels []tenant
 	return hotels, err
 }
 
+// claimShares leaves the copies of a hotel that is locked to a later claim, which the sweep sees to.
 func claimShares(tx postgres.UnscopedTx, jobID int64, hotels []tenant.HotelID, share int) (batch []delivery, err error) {
 	err = tx.Raw(`
 		WITH claimed AS (
 			UPDATE alerts a SET job_id = ?
 			FROM unnest(?::uuid[]) AS hotel (id), LATERAL (
 				SELECT ctid FROM alerts WHERE `+queued+` AND hotel_id = hotel.id ORDER BY id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED) AS oldest
-			WHERE a.ctid = oldest.ctid
+			WHERE a.ctid = oldest.ctid AND `+postgres.HotelNotLocked("hotel.id")+`
 			RETURNING a.*
 		)
 		SELECT `+postgres.Columns[Alert]("claimed")+`, coalesce(extract(epoch FROM now() - first_tried_at) * 1e9, 0)::bigint AS failing_for

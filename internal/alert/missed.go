@@ -47,10 +47,12 @@ func (s *Service) noticeMissed(tx postgres.UnscopedTx) error {
 		WITH missed AS MATERIALIZED (SELECT hotel_id, enquiry_id FROM missed_enquiries WHERE dispatched),
 		forgotten AS (
 			DELETE FROM noticed_misses n
-			WHERE NOT EXISTS (SELECT FROM missed WHERE hotel_id = n.hotel_id AND enquiry_id = n.enquiry_id)),
+			WHERE NOT EXISTS (SELECT FROM missed WHERE hotel_id = n.hotel_id AND enquiry_id = n.enquiry_id)
+			  AND `+postgres.HotelNotLocked("n.hotel_id")+`),
 		noticed AS (
 			INSERT INTO noticed_misses (hotel_id, enquiry_id)
-			(SELECT * FROM missed EXCEPT SELECT hotel_id, enquiry_id FROM noticed_misses) ORDER BY 2 LIMIT ?
+			SELECT * FROM (SELECT * FROM missed EXCEPT SELECT hotel_id, enquiry_id FROM noticed_misses) fresh
+			WHERE `+postgres.HotelNotLocked("fresh.hotel_id")+` ORDER BY 2 LIMIT ?
 			ON CONFLICT DO NOTHING RETURNING hotel_id, enquiry_id)
 		SELECT `+enquiry.Columns("e")+`
 		FROM noticed n JOIN enquiries e ON e.hotel_id = n.hotel_id AND e.id = n.enquiry_id`, sweepBatch).Scan(&missed).Error

@@ -45,7 +45,7 @@ func (s *Service) tellOwners(ctx context.Context) error {
 			LIMIT ?`, sweepBatch).Scan(&hotels).Error
 	})
 	for _, id := range hotels {
-		err = errors.Join(err, s.db.InHotel(ctx, tenant.Background(id), "queue notices to owners", s.tellOwnersOf))
+		err = errors.Join(err, s.db.InHotelUnlessLocked(ctx, tenant.Background(id), "queue notices to owners", s.tellOwnersOf))
 	}
 	return err
 }

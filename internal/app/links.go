@@ -10,6 +10,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/duplicate"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/feed"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/inbox"
 	"github.com/hotelierkit/enquiries/internal/metrics"
 	"github.com/hotelierkit/enquiries/internal/postgres"
@@ -53,6 +54,7 @@ func (a *App) linkServices() {
 		a.background = append(a.background, func(ctx context.Context) error { return m.Serve(ctx, address) })
 	}
 
+	a.Jobs.Every(hotel.PurgeEvery, "purge_hotels", a.Hotels.Purge)
 	a.Jobs.Every(10*time.Minute, "unite_stays", a.Duplicates.UniteEarlierStays)
 	a.Jobs.Every(5*time.Minute, "renew_search_terms", a.Inbox.RenewTerms)
 	a.Jobs.Every(time.Hour, "retention_sweep", a.Privacy.Sweep)

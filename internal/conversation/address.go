@@ -5,8 +5,6 @@ import (
 	"crypto/rand"
 	"strings"
 
-	"gorm.io/gorm/clause"
-
 	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
@@ -57,7 +55,12 @@ func (d Domain) RecipientAddress(tx postgres.Tx, e enquiry.Enquiry, recipient st
 func (d Domain) ensure(tx postgres.Tx, word string, a Address) (_ string, err error) {
 	defer fault.Wrap(&err, "make a mail address")
 	a.Mailbox = word + "-" + strings.ToLower(rand.Text())
-	if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&a).Error; err != nil {
+	// Senders of all hotels share their connections, so none waits for a hotel that is locked.
+	err = tx.Exec(`
+		INSERT INTO mail_addresses (hotel_id, mailbox, enquiry_id, recipient)
+		SELECT id, ?, ?::uuid, ? FROM hotels WHERE id = ? FOR KEY SHARE NOWAIT
+		ON CONFLICT DO NOTHING`, a.Mailbox, a.EnquiryID, a.Recipient, a.HotelID).Error
+	if err != nil {
 		return "", err
 	}
 	purpose := map[string]any{"hotel_id": a.HotelID, "enquiry_id": nil, "recipient": a.Recipient}

@@ -101,7 +101,9 @@ func (s *Service) takeTurn(tx postgres.HotelTx, of enquiry.ID) (t turn, err erro
 // store gives m its place in the thread and has add finish and insert it, unless its key is there
 // already. It returns the stored message either way, and only once that is durable.
 func (s *Service) store(ctx context.Context, scope tenant.Scope, m Message, uploads []attachment.Upload, add func(turn, *Message) error) (Message, error) {
+	given := m
 	err := s.config.Files.InHotel(ctx, scope, "store a message", uploads, func(tx postgres.HotelTx, files attachment.Set) (enquiry.ID, error) {
+		m = given
 		t, err := s.takeTurn(tx, m.EnquiryID)
 		if err != nil {
 			return enquiry.ID{}, err

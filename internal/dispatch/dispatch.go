@@ -35,6 +35,8 @@ const (
 	batchTimeout = 30 * time.Second
 	// quarantine is how long a row that fails on its own is passed over.
 	quarantine = time.Minute
+	// lockedPause is how long a hotel is passed over when a step has waited a second for one of its rows.
+	lockedPause = 10 * time.Second
 )
 
 // Dispatcher runs its steps on every stored enquiry. Set them before [Dispatcher.Run].
@@ -57,11 +59,16 @@ type Dispatcher struct {
 	after tenant.HotelID
 	// failed holds when each quarantined row may be tried again.
 	failed map[enquiry.ID]time.Time
+	// locked holds the same for hotels.
+	locked map[tenant.HotelID]time.Time
 }
 
 // New returns a dispatcher with a connection of its own.
 func New(db *postgres.DB, log *slog.Logger, now func() time.Time) *Dispatcher {
-	return &Dispatcher{lane: db.Lane(1, 0), log: log, now: now, woken: make(chan struct{}, 1), failed: map[enquiry.ID]time.Time{}}
+	return &Dispatcher{
+		lane: db.Lane(1, 0, "SET lock_timeout = '1s'"), log: log, now: now, woken: make(chan struct{}, 1),
+		failed: map[enquiry.ID]time.Time{}, locked: map[tenant.HotelID]time.Time{},
+	}
 }
 
 // Close releases the connection.
@@ -128,6 +135,7 @@ func (d *Dispatcher) Drain(ctx context.Context) error {
 // full one it goes on with the next hotel, so that one hotel's flood delays no other.
 func (d *Dispatcher) round(ctx context.Context) (more bool, err error) {
 	maps.DeleteFunc(d.failed, func(_ enquiry.ID, until time.Time) bool { return d.now().After(until) })
+	maps.DeleteFunc(d.locked, func(_ tenant.HotelID, until time.Time) bool { return d.now().After(until) })
 	quarantined := postgres.Array(slices.AppendSeq([]enquiry.ID{}, maps.Keys(d.failed)))
 	batch, full, err := d.dispatch(ctx, gorm.Expr("hotel_id > ? AND id <> ALL(?)", d.after, quarantined))
 	if len(batch) > 0 && blamesARow(err) {
@@ -142,14 +150,16 @@ func (d *Dispatcher) round(ctx context.Context) (more bool, err error) {
 
 // blamesARow tells a failure of the work, or work that takes too long, from a database that is away.
 func blamesARow(err error) bool {
-	return err != nil && (!fault.Is(err, fault.Unavailable) || errors.Is(err, context.DeadlineExceeded))
+	return err != nil && (!fault.Is(err, fault.Unavailable) || errors.Is(err, context.DeadlineExceeded) || postgres.MetLock(err))
 }
 
 // oneByOne keeps a bad row from holding up the others.
 func (d *Dispatcher) oneByOne(ctx context.Context, batch []enquiry.Enquiry) error {
 	for _, e := range batch {
 		claimed, _, err := d.dispatch(ctx, gorm.Expr("hotel_id = ? AND id = ?", e.HotelID, e.ID))
-		if len(claimed) > 0 && blamesARow(err) {
+		if postgres.MetLock(err) {
+			d.locked[e.HotelID] = d.now().Add(lockedPause)
+		} else if len(claimed) > 0 && blamesARow(err) {
 			d.failed[e.ID] = d.now().Add(quarantine)
 			d.log.ErrorContext(ctx, "cannot dispatch an enquiry; trying again in a minute", "enquiry", e.ID, "error", err)
 		} else if err != nil {
@@ -169,6 +179,7 @@ func (d *Dispatcher) dispatch(ctx context.Context, condition clause.Expr) (batch
 		}
 	}()
 
+	condition = gorm.Expr("? AND hotel_id <> ALL(?)", condition, postgres.Array(slices.AppendSeq([]tenant.HotelID{}, maps.Keys(d.locked))))
 	err = d.lane.AcrossHotels(ctx, "dispatch enquiries", func(tx postgres.UnscopedTx) (err error) {
 		if batch, full, err = claim(tx, condition); err != nil || len(batch) == 0 {
 			return err
@@ -178,7 +189,7 @@ func (d *Dispatcher) dispatch(ctx context.Context, condition clause.Expr) (batch
 	return batch, full, err
 }
 
-// claim locks waiting rows, and reads as many as make a full batch by number or by weight.
+// claim locks waiting rows, and reads as many as make a full batch by number or by weight. It passes over a hotel that is locked.
 func claim(tx postgres.UnscopedTx, condition clause.Expr) (batch []enquiry.Enquiry, full bool, err error) {
 	var rows []struct {
 		enquiry.Enquiry
@@ -189,7 +200,7 @@ func claim(tx postgres.UnscopedTx, condition clause.Expr) (batch []enquiry.Enqui
 			SELECT *, sum(own_weight) OVER (ORDER BY hotel_id, id) AS weight
 			FROM (
 				SELECT *, octet_length(message) + coalesce(octet_length(answers::text), 0) AS own_weight
-				FROM enquiries WHERE dispatched_at IS NULL AND ?
+				FROM enquiries WHERE dispatched_at IS NULL AND ? AND `+postgres.HotelNotLocked("enquiries.hotel_id")+`
 				ORDER BY hotel_id, id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED
 			) AS locked
 		) AS weighed

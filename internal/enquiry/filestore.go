@@ -24,19 +24,20 @@ type filePiece struct {
 type FileStore struct {
 	db, lane *postgres.DB
 	writer   *attachment.Writer
+	locked   postgres.LockQueue
 	quota    int64
 }
 
 // NewFileStore returns one in which each hotel may have quota bytes.
 func NewFileStore(db *postgres.DB, quota int64) *FileStore {
-	return &FileStore{db: db, lane: db.Lane(1, 0), writer: attachment.NewWriter(), quota: quota}
+	return &FileStore{db: db, lane: db.Lane(1, 0, "SET lock_timeout = '10ms'"), writer: attachment.NewWriter(), quota: quota}
 }
 
 // Close releases the connection.
 func (f *FileStore) Close() { _ = f.lane.Close() }
 
 // InHotel runs store in a transaction, and tells it which of the uploads there is room for. Store returns the
-// enquiry that they are to be kept under, or the zero id if nothing is to be kept, as for a replay.
+// enquiry that they are to be kept under, or the zero id if nothing is to be kept, as for a replay. It runs again if it meets a lock.
 // With no room for an essential upload nothing is stored, and the error is [fault.Unavailable].
 func (f *FileStore) InHotel(ctx context.Context, scope tenant.Scope, doing string, uploads []attachment.Upload,
 	store func(postgres.HotelTx, attachment.Set) (ID, error),
@@ -56,7 +57,7 @@ func (f *FileStore) InHotel(ctx context.Context, scope tenant.Scope, doing strin
 			return err
 		})
 	}
-	return f.writer.InTurn(ctx, func(ctx context.Context, turn attachment.Turn) error {
+	return f.inTurn(ctx, scope.Hotel, func(ctx context.Context, turn attachment.Turn) error {
 		return f.lane.InHotel(ctx, scope, doing, func(tx postgres.HotelTx) error {
 			room, err := f.room(tx, scope.Hotel, attachment.TotalSize(all.Files))
 			if err != nil {
@@ -74,7 +75,7 @@ func (f *FileStore) InHotel(ctx context.Context, scope tenant.Scope, doing strin
 
 // insert is [Committer.commit] for a guest's enquiry with files. Those that are over the quota are left out of e.
 func (f *FileStore) insert(ctx context.Context, e *Enquiry, uploads []attachment.Upload) error {
-	return f.writer.InTurn(ctx, func(ctx context.Context, turn attachment.Turn) error {
+	return f.inTurn(ctx, e.HotelID, func(ctx context.Context, turn attachment.Turn) error {
 		return f.lane.AcrossHotels(ctx, "store an enquiry with files", func(tx postgres.UnscopedTx) error {
 			wanted := attachment.TotalSize(e.Files)
 			if e.Honeypot {
@@ -97,8 +98,18 @@ func (f *FileStore) insert(ctx context.Context, e *Enquiry, uploads []attachment
 	})
 }
 
+// inTurn has an upload that meets a lock give up its turn, and wait where it holds up no other hotel's.
+func (f *FileStore) inTurn(ctx context.Context, hotel tenant.HotelID, commit func(context.Context, attachment.Turn) error) error {
+	try := func() error { return f.writer.InTurn(ctx, commit) }
+	return f.locked.Do(context.WithoutCancel(ctx), hotel, try, try)
+}
+
 // writeFiles stores the content of those uploads that are among the files.
 func writeFiles(tx postgres.Tx, turn attachment.Turn, hotel tenant.HotelID, of ID, uploads []attachment.Upload, files []attachment.File) error {
+	// The hotel's locks are all taken. What is left is brief, such as the lock for making a table longer.
+	if err := tx.Exec(`SET LOCAL lock_timeout = 0`).Error; err != nil {
+		return err
+	}
 	for _, upload := range uploads {
 		if !slices.Contains(files, upload.File) {
 			continue

@@ -97,6 +97,7 @@ func (s *Service) ReceiveMail(ctx context.Context, files *FileStore, e Enquiry, 
 	e.WrittenAt = e.ReceivedAt
 
 	store := func(tx postgres.HotelTx, fitting attachment.Set) (ID, error) {
+		e := e // it may run again
 		e.Files = fitting.Files
 		for _, file := range fitting.LeftOut {
 			e.LeaveOut(file.Name, file.Reason)

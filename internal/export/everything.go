@@ -18,7 +18,7 @@ import (
 // settingsQuery names each table that it takes, so that one which holds a secret is never taken by accident.
 const settingsQuery = `
 	SELECT jsonb_build_object(
-		'hotel', (SELECT to_jsonb(h) FROM hotels h),
+		'hotel', (SELECT to_jsonb(h) - 'deleted_at' FROM hotels h),
 		'forms', (SELECT coalesce(jsonb_agg(to_jsonb(f) - 'hotel_id' ORDER BY created_at, slug), '[]') FROM forms f),
 		'form_versions', (SELECT jsonb_agg(to_jsonb(f) - 'hotel_id' ORDER BY version) FROM form_versions f),
 		'past_closures', (SELECT coalesce(jsonb_agg(to_jsonb(c) - 'hotel_id' ORDER BY closed_at), '[]') FROM past_closures c),

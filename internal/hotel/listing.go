@@ -69,7 +69,7 @@ func (s *Service) FreshListing(ctx context.Context, slug string) (*Listing, erro
 	}
 	fresh := &Listing{loadedAt: time.Now()}
 	err := s.lookups.StatementAcrossHotels(ctx, "load a hotel", func(tx postgres.UnscopedTx) (err error) {
-		if err := tx.Take(&fresh.Hotel, "slug = ?", slug).Error; err != nil {
+		if err := tx.Where(NotDeleted).Take(&fresh.Hotel, "slug = ?", slug).Error; err != nil {
 			return err
 		}
 		if fresh.Forms, err = LoadForms(tx, fresh.Hotel); err != nil {
@@ -111,9 +111,10 @@ func (s *Service) FormAsSeen(ctx context.Context, h Hotel, f Form, version int) 
 	return f, err
 }
 
-// NoteFormSeen records that the form was just loaded on a site.
+// NoteFormSeen records that the form was just loaded on a site. A hotel that is locked is left to the next time.
 func (s *Service) NoteFormSeen(ctx context.Context, hotel tenant.HotelID, site string) error {
 	return s.lookups.StatementAcrossHotels(ctx, "note a form as seen", func(tx postgres.UnscopedTx) error {
-		return tx.Model(&Hotel{ID: hotel}).Updates(Hotel{FormSeenAt: new(s.now()), FormSeenOn: plain.Line(site)}).Error
+		return tx.Model(&Hotel{}).Where("id IN (SELECT id FROM hotels WHERE id = ? FOR NO KEY UPDATE SKIP LOCKED)", hotel).
+			Updates(Hotel{FormSeenAt: new(s.now()), FormSeenOn: plain.Line(site)}).Error
 	})
 }

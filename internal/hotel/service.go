@@ -56,7 +56,7 @@ func (s *Service) Get(ctx context.Context, scope tenant.Scope) (h Hotel, err err
 func (s *Service) BySlug(ctx context.Context, slug string) (h Hotel, err error) {
 	if ValidSlug(slug) {
 		err = s.db.StatementAcrossHotels(ctx, "find a hotel", func(tx postgres.UnscopedTx) error {
-			return tx.Find(&h, "slug = ?", slug).Error
+			return tx.Where(NotDeleted).Find(&h, "slug = ?", slug).Error
 		})
 	}
 	if err == nil && h.ID.IsZero() {
@@ -67,7 +67,9 @@ func (s *Service) BySlug(ctx context.Context, slug string) (h Hotel, err error) 
 
 // All returns every hotel, by slug.
 func (s *Service) All(ctx context.Context) (hotels []Hotel, err error) {
-	err = s.db.StatementAcrossHotels(ctx, "list hotels", func(tx postgres.UnscopedTx) error { return tx.Order("slug").Find(&hotels).Error })
+	err = s.db.StatementAcrossHotels(ctx, "list hotels", func(tx postgres.UnscopedTx) error {
+		return tx.Where(NotDeleted).Order("slug").Find(&hotels).Error
+	})
 	return hotels, err
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/fault"
 	"github.com/hotelierkit/enquiries/internal/mailer"
+	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
 )
 
@@ -62,6 +63,9 @@ func (s *Sender) MessageID(id string) string { return id + "@" + s.domain }
 func Handle[T river.JobArgs](s *Sender, write func(context.Context, *river.Job[T]) (Letter, error)) {
 	queue.AddWorker(s.queue, queue.Persistent(func(ctx context.Context, job *river.Job[T]) error {
 		l, err := due(write(ctx, job))
+		if postgres.MetLock(err) {
+			return queue.Later(queue.Age(job.JobRow), maxPause)
+		}
 		if err != nil || l.To == "" {
 			return err
 		}

@@ -166,7 +166,7 @@ func (s *Service) summarise(ctx context.Context, condition string, values map[st
 			Total int
 		}
 		err := tx.Raw(`
-			WITH chosen AS MATERIALIZED (SELECT h.id, h.slug FROM hotels h WHERE `+condition+`)
+			WITH chosen AS MATERIALIZED (SELECT h.id, h.slug FROM hotels h WHERE `+hotel.NotDeleted+` AND `+condition+`)
 			SELECT h.id, h.slug, h.name, h.closed_at, h.reopens_at, h.form_seen_at, (SELECT count(*) FROM chosen) AS total,
 			       h.suspended_at IS NOT NULL AS suspended, `+closedByOwner+` AS closed, `+lastEnquiry+` AS last_enquiry_at,
 			       owners.count > 0 OR (SELECT count(issued_at) > 0 FROM invitations WHERE hotel_id = h.id AND role = 'owner') AS invited,

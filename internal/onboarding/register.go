@@ -43,7 +43,7 @@ func loadRegister(tx postgres.UnscopedTx) (register, error) {
 		SELECT h.slug, h.name, h.timezone, h.language, h.country, h.website, h.contact_email AS public_email,
 		       h.alert_emails AS recipients, i.alert_emails AS imported, owners.emails AS owners
 		FROM hotels h LEFT JOIN imported_hotels i ON i.hotel_id = h.id LEFT JOIN owners ON owners.hotel_id = h.id
-		ORDER BY h.slug`).Scan(&hotels).Error
+		WHERE ` + hotel.NotDeleted + ` ORDER BY h.slug`).Scan(&hotels).Error
 	if err != nil {
 		return register{}, err
 	}

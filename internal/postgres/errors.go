@@ -19,11 +19,12 @@ import (
 const (
 	UniqueViolation     = "23505"
 	ForeignKeyViolation = "23503"
-	LockNotAvailable    = "55P03"
 
 	deadlockDetected      = "40P01"
 	duplicateObject       = "42710"
 	insufficientPrivilege = "42501"
+	lockNotAvailable      = "55P03"
+	queryCanceled         = "57014"
 	readOnlyTransaction   = "25006"
 )
 
@@ -60,7 +61,7 @@ func isOutage(err error) bool {
 	if code := Code(err); code != "" {
 		// Connection trouble, exhausted resources, a shutdown, a standby after a failover, or a fight over a lock.
 		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "53") ||
-			strings.HasPrefix(code, "57") || code == readOnlyTransaction || code == LockNotAvailable || code == deadlockDetected
+			strings.HasPrefix(code, "57") || code == readOnlyTransaction || code == lockNotAvailable || code == deadlockDetected
 	}
 	if _, ok := errors.AsType[net.Error](err); ok {
 		return true

@@ -118,7 +118,7 @@ func (s *Service) staleSpam() clause.Expr {
 
 // Sweep erases stale spam, and whatever is past its hotel's period. It commits
 // batch by batch and takes the hotels in a random order, so a sweep that runs out
-// of time has made progress, and one hotel's backlog or failure starves no other.
+// of time has made progress, and one hotel's backlog, lock or failure starves no other.
 func (s *Service) Sweep(ctx context.Context) error {
 	var hotels []tenant.HotelID
 	err := s.db.AcrossHotels(ctx, "find expired enquiries", func(tx postgres.UnscopedTx) error {
@@ -138,7 +138,8 @@ func (s *Service) Sweep(ctx context.Context) error {
 
 func (s *Service) sweepHotel(ctx context.Context, scope tenant.Scope) (err error) {
 	for more := true; more && err == nil; {
-		err = s.db.InHotel(ctx, scope, "erase expired enquiries", func(tx postgres.HotelTx) error {
+		more = false
+		err = s.db.InHotelUnlessLocked(ctx, scope, "erase expired enquiries", func(tx postgres.HotelTx) error {
 			// Read for each batch, so that an owner who changes their mind stops the sweep.
 			period, err := retention(tx)
 			if err != nil {
@@ -149,7 +150,7 @@ func (s *Service) sweepHotel(ctx context.Context, scope tenant.Scope) (err error
 				return err
 			}
 			old, err := eraseBatch(tx, "retention.erased", s.expired(period))
-			more = spam == sweepBatch || old == sweepBatch
+			more = err == nil && (spam == sweepBatch || old == sweepBatch)
 			return err
 		})
 	}

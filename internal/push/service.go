@@ -59,6 +59,7 @@ func (s *Service) Sweep(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return tx.Delete(&news{}, "created_at < ?", s.config.Now().Add(-maxNewsAge)).Error
+		return tx.Exec(`DELETE FROM push_news WHERE (hotel_id, enquiry_id, id) IN (
+			SELECT hotel_id, enquiry_id, id FROM push_news WHERE created_at < ? FOR UPDATE SKIP LOCKED)`, s.config.Now().Add(-maxNewsAge)).Error
 	})
 }

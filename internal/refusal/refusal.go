@@ -131,11 +131,34 @@ func (r *Log) Flush(ctx context.Context) error {
 	if len(batch) == 0 {
 		return nil
 	}
-	err := r.db.AcrossHotels(ctx, "store refusals", func(tx postgres.UnscopedTx) error { return store(tx, batch) })
+	var later []Refusal
+	err := r.db.AcrossHotels(ctx, "store refusals", func(tx postgres.UnscopedTx) (err error) {
+		var free []Refusal
+		if free, later, err = apartFromLocked(tx, batch); err != nil {
+			return err
+		}
+		return store(tx, free)
+	})
 	if err != nil {
-		r.buffer(slices.Concat(batch, r.take())...)
+		later = batch
 	}
+	r.buffer(slices.Concat(later, r.take())...)
 	return err
+}
+
+// apartFromLocked keeps a hotel that is locked, and so has refusals, from holding up the others'.
+func apartFromLocked(tx postgres.UnscopedTx, batch []Refusal) (free, ofLocked []Refusal, err error) {
+	var locked []tenant.HotelID
+	err = tx.Raw(`SELECT id FROM hotels h WHERE id = ANY(?::uuid[]) AND NOT `+postgres.HotelNotLocked("h.id"),
+		postgres.Column(batch, func(r Refusal) tenant.HotelID { return r.HotelID })).Scan(&locked).Error
+	for _, refusal := range batch {
+		if slices.Contains(locked, refusal.HotelID) {
+			ofLocked = append(ofLocked, refusal)
+		} else {
+			free = append(free, refusal)
+		}
+	}
+	return free, ofLocked, err
 }
 
 func store(tx postgres.UnscopedTx, batch []Refusal) error {
@@ -174,7 +197,7 @@ func store(tx postgres.UnscopedTx, batch []Refusal) error {
 // Sweep deletes what is too old. No list depends on it, since each checks the age itself.
 func (r *Log) Sweep(ctx context.Context) error {
 	return r.db.StatementAcrossHotels(ctx, "sweep refusals", func(tx postgres.UnscopedTx) error {
-		return tx.Exec(`DELETE FROM refused_attempts WHERE at < ?`, r.cutoff()).Error
+		return tx.Exec(`DELETE FROM refused_attempts WHERE id IN (SELECT id FROM refused_attempts WHERE at < ? FOR UPDATE SKIP LOCKED)`, r.cutoff()).Error
 	})
 }
 

@@ -136,7 +136,7 @@ func (s *Service) Remind(ctx context.Context) error {
 }
 
 func (s *Service) enqueue(ctx context.Context, h dueHotel, now time.Time) error {
-	return s.db.InHotel(ctx, tenant.Background(h.ID), "queue reminders", func(tx postgres.HotelTx) error {
+	return s.db.InHotelUnlessLocked(ctx, tenant.Background(h.ID), "queue reminders", func(tx postgres.HotelTx) error {
 		claim := tx.Exec(`
 			INSERT INTO alert_settings AS s (hotel_id, reminded_at) VALUES (?, ?)
 			ON CONFLICT (hotel_id) DO UPDATE SET reminded_at = excluded.reminded_at

@@ -88,8 +88,9 @@ func (s *Service) offerAll(ctx context.Context, w *way, probe func() error) erro
 		due += " AND refused_at IS NULL"
 	}
 	var failure error
+	var busy sync.Map
 	err := inBatches(ctx, s.config.DB, due, 4*w.atOnce, func(batch []Copy) error {
-		verdicts, failed := s.offer(ctx, batch, w.atOnce)
+		verdicts, failed := s.offer(ctx, batch, w.atOnce, &busy)
 		if err := s.settle(ctx, batch, verdicts); err != nil || failed == nil {
 			return err
 		}
@@ -103,14 +104,21 @@ func (s *Service) offerAll(ctx context.Context, w *way, probe func() error) erro
 }
 
 // offer returns a verdict for each copy. It is zero for one that failed, and the error is that of the first such.
-func (s *Service) offer(ctx context.Context, batch []Copy, atOnce int) ([]Verdict, error) {
+// The primary is slow to say that a hotel is locked, so it adds such a hotel to busy, and passes over its further copies.
+func (s *Service) offer(ctx context.Context, batch []Copy, atOnce int, busy *sync.Map) ([]Verdict, error) {
 	verdicts := make([]Verdict, len(batch))
 	var calls errgroup.Group
 	calls.SetLimit(atOnce)
 	for i, c := range batch {
 		calls.Go(func() (err error) {
+			if _, isBusy := busy.Load(c.HotelID); isBusy {
+				return nil
+			}
 			c.SentAt = s.config.Now()
 			verdicts[i], err = s.primary.forward(ctx, c.Parcel, s.filesOf(ctx, c), c.FileBytes)
+			if errors.Is(err, errBusy) {
+				busy.Store(c.HotelID, true)
+			}
 			return err
 		})
 	}

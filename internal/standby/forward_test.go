@@ -228,3 +228,34 @@ func TestTheLargestSubmissionGetsThrough(t *testing.T) {
 	assert.Contains(t, page.Body, "Attached files were left out")
 	assert.NotEmpty(t, s.delivered()[0].FilesLeftOut)
 }
+
+func TestCopiesForALockedHotelHoldUpNoOtherHotels(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, testkit.NoWorkers)
+	other := s.Hotel("Other")
+	s.startStandby()
+	s.cutAfterRefresh()
+	const locked = 40
+	for range locked {
+		s.keep(s.lagoon, testkit.Submission())
+	}
+	s.keep(other, testkit.Submission())
+	release := s.Hold(`SELECT FROM hotels WHERE id = $1 FOR UPDATE`, s.lagoon.ID.UUID)
+
+	var offers, placeOfOther atomic.Int32
+	s.answerInPlace(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == standby.CopiesPath {
+			body, _ := io.ReadAll(r.Body)
+			if n := offers.Add(1); bytes.Contains(body, []byte(`"other"`)) {
+				placeOfOther.CompareAndSwap(0, n)
+			}
+			r.Body = io.NopCloser(bytes.NewReader(body))
+		}
+		s.App.Routes.ServeHTTP(w, r)
+	})
+
+	s.Eventually("the other hotel has its enquiry", func() bool { return s.Count("enquiries") == 1 })
+	assert.Less(t, int(placeOfOther.Load()), locked/2)
+	release()
+	s.Eventually("so has the locked one", func() bool { return s.Count("enquiries") == locked+1 })
+}

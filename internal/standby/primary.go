@@ -32,6 +32,8 @@ const (
 
 var errWrongSecret = errors.New("the primary does not accept this --standby-secret; start both with the same one")
 
+var errBusy = errors.New("the primary answers 503 Service Unavailable")
+
 // Verdict is the primary's last word on a parcel: a receipt, or why it is refused.
 type Verdict struct {
 	SubmissionKey uuid.UUID  `json:"submission_key"`
@@ -140,6 +142,8 @@ func (p primary) call(ctx context.Context, method, path string, header http.Head
 		return nil, errWrongSecret
 	case status == http.StatusNotFound:
 		return nil, fmt.Errorf("%s takes no standby; it is a standby itself or an older release, or --primary is wrong", p.url)
+	case status == http.StatusServiceUnavailable:
+		return nil, errBusy
 	case status == http.StatusNotModified:
 		return nil, nil
 	case status >= http.StatusMultipleChoices:

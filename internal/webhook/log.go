@@ -58,7 +58,7 @@ func (s *Service) Prune(ctx context.Context) error {
 	return s.db.StatementAcrossHotels(ctx, "prune the webhook log", func(tx postgres.UnscopedTx) error {
 		for {
 			pruned := tx.Exec(`DELETE FROM webhook_deliveries WHERE (hotel_id, id) IN (
-				SELECT hotel_id, id FROM webhook_deliveries WHERE created_at < ? AND state <> 'waiting' LIMIT ?)`, cutoff, perStatement)
+				SELECT hotel_id, id FROM webhook_deliveries WHERE created_at < ? AND state <> 'waiting' LIMIT ? FOR UPDATE SKIP LOCKED)`, cutoff, perStatement)
 			if pruned.Error != nil || pruned.RowsAffected < perStatement {
 				return pruned.Error
 			}

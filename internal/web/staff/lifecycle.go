@@ -94,6 +94,9 @@ func (h Lifecycle) delete(c *gin.Context, of subject) error {
 	if err := h.Hotels.Delete(c.Request.Context(), of.scope); err != nil {
 		return err
 	}
+	if _, err := h.Hotels.Get(c.Request.Context(), of.scope); !fault.Is(err, fault.NotFound) {
+		return edge.Redirect(c, "/staff", "console.purging", "Name", of.Name)
+	}
 	return edge.Redirect(c, "/staff", "console.deleted", "Name", of.Name)
 }
 
