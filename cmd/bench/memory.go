@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/testkit/process"
@@ -24,6 +25,22 @@ func resident(pid int) int64 {
 	kilobytes, _ := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
 	_, _ = fmt.Sscan(string(kilobytes), &used)
 	return used << 10
+}
+
+// processorTime is what a process has used so far, or 0 once it has ended.
+func processorTime(pid int) time.Duration {
+	var minutes, seconds float64
+	if runtime.GOOS == "linux" {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		var user, system time.Duration // in hundredths of a second
+		if fields := strings.Fields(string(stat)); len(fields) > 14 {
+			_, _ = fmt.Sscan(fields[13]+" "+fields[14], &user, &system)
+		}
+		return (user + system) * 10 * time.Millisecond
+	}
+	used, _ := exec.Command("ps", "-o", "time=", "-p", strconv.Itoa(pid)).Output()
+	_, _ = fmt.Sscanf(strings.TrimSpace(string(used)), "%f:%f", &minutes, &seconds)
+	return time.Duration((60*minutes + seconds) * float64(time.Second))
 }
 
 // peakMemory is the most that a process held while the work ran.

@@ -104,7 +104,10 @@ func (s *site) seed(ctx context.Context, hotels, enquiries int) (err error) {
 	if p.small, err = s.addHotels(ctx, "small", max(1, hotels-busyHotels-3)); err != nil {
 		return err
 	}
+	return s.storePast(ctx, p)
+}
 
+func (s *site) storePast(ctx context.Context, p past) error {
 	// Building the search index once is several times quicker than keeping it up.
 	var searchIndex string
 	if err := s.db.QueryRow(ctx, `SELECT pg_get_indexdef('enquiry_search_terms'::regclass)`).Scan(&searchIndex); err != nil {

@@ -61,20 +61,28 @@ func (l *lab) uploads(ctx context.Context) error {
 
 func (l *lab) reportUploads(peak int64, usual, during timings) {
 	l.report.addMemory(fmt.Sprintf("Peak memory for %d uploads of 10 MiB at once (all stored in %.1f s)", l.Uploads, during.elapsed.Seconds()), peak, 400)
+	l.report.addOtherGuests(usual, during)
+}
+
+func (r *report) addOtherGuests(usual, during timings) {
 	ratio := float64(during.percentile(99)) / float64(usual.percentile(99))
-	l.report.add("Other guests' p99 meanwhile", fmt.Sprintf("%s, which is %.1f × the usual %s", ms(during.percentile(99)), ratio, ms(usual.percentile(99))),
+	r.add("Other guests' p99 meanwhile", fmt.Sprintf("%s, which is %.1f × the usual %s", ms(during.percentile(99)), ratio, ms(usual.percentile(99))),
 		"under 3 ×", ratio < 3)
 }
 
 // otherGuests times ordinary enquiries for as long as the work takes.
 func (s *site) otherGuests(ctx context.Context, server *process.Server, work func() error) (timings, error) {
+	return s.otherGuestsWith(ctx, server, work, s.enquire)
+}
+
+func (*site) otherGuestsWith(ctx context.Context, server *process.Server, work func() error, request func(*line, int) error) (timings, error) {
 	done := make(chan struct{})
 	var working errgroup.Group
 	working.Go(func() error {
 		defer close(done)
 		return work()
 	})
-	result, err := load{connections: 16, rate: 100, length: time.Hour, until: done}.run(ctx, server.Addr, s.enquire)
+	result, err := load{connections: 16, rate: 100, length: time.Hour, until: done}.run(ctx, server.Addr, request)
 	if failed := working.Wait(); failed != nil {
 		return result, failed
 	}
