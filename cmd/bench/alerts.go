@@ -22,7 +22,7 @@ func (l *lab) alerts(ctx context.Context) error {
 			// A connection waits for its guest's alert, so there are enough for alerts that take 5 s.
 			_, err := load{connections: 100, count: len(waits.each), rate: 20}.run(ctx, server.Addr, func(conn *line, n int) error {
 				var err error
-				waits.each[n-1], err = s.timeAlert(conn)
+				waits.each[n-1], err = s.timeAlert(conn, busyHotel(n))
 				return err
 			})
 			if err != nil {
@@ -34,11 +34,11 @@ func (l *lab) alerts(ctx context.Context) error {
 	})
 }
 
-func (s *site) timeAlert(conn *line) (time.Duration, error) {
+func (s *site) timeAlert(conn *line, slug string) (time.Duration, error) {
 	n := int(s.guests.Add(1))
 	enquiry, arrival := guests.Numbered(n), make(chan time.Time, 1)
 	s.watched.Store(enquiry.Email, arrival)
-	if err := conn.expect(http.StatusCreated, busyHotel(n), n, enquiry.JSON()); err != nil {
+	if err := conn.expect(http.StatusCreated, slug, n, enquiry.JSON()); err != nil {
 		return 0, err
 	}
 	received := time.Now()

@@ -23,7 +23,7 @@ func (l *lab) drain(ctx context.Context) error {
 func (l *lab) slowRelay(ctx context.Context) error {
 	const target = 300
 	return l.withSite(ctx, func(s *site) error {
-		s.relayDelay, s.relayOptions = 300*time.Millisecond, "?connections=100"
+		s.relayDelay, s.relayOptions = slowRelayDelay, "?connections=100"
 		c, err := l.drainAgainstPgbench(ctx, s, l.Backlog/4)
 		if err == nil {
 			l.report.add(fmt.Sprintf("Draining %d to a 300 ms relay with 100 connections", l.Backlog/4),

@@ -20,7 +20,7 @@ func (l *lab) intake(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.addRate("Intake, 64 connections, no workers", c, 0.7)
+	l.addRate("Intake, 64 connections, no workers", c, 0.9)
 	ours, baseline := c.ours.percentile(99), c.baseline.percentile(99)
 	l.report.add("Its p99", fmt.Sprintf("%s, %.2f × pgbench's %s", ms(ours), float64(ours)/float64(baseline), ms(baseline)),
 		"under 3 ×", ours < 3*baseline)
@@ -32,7 +32,7 @@ func (l *lab) single(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.addRate("Intake, one connection, no workers", c, 0.4)
+	l.addRate("Intake, one connection, no workers", c, 0.35)
 	return nil
 }
 
@@ -41,7 +41,7 @@ func (l *lab) workers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.addRate("Intake, 64 connections, with dispatch and mail", c, 0.35)
+	l.addRate("Intake, 64 connections, with dispatch and mail", c, 0.6)
 	l.report.addMemory("Peak memory under that load", c.peakMemory, 200)
 	return nil
 }

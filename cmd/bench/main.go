@@ -51,6 +51,8 @@ func main() {
 		{"steady", (*lab).steady},
 		{"drain", (*lab).drain},
 		{"relay", (*lab).slowRelay},
+		{"turns", (*lab).turns},
+		{"outage", (*lab).outage},
 		{"scale", (*lab).scale},
 		{"uploads", (*lab).uploads},
 		{"deletion", (*lab).deletion},

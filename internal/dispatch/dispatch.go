@@ -26,7 +26,7 @@ const (
 	maxBatch = 200
 	// maxBatchBytes bounds the memory that a batch takes, by the bytes of its text.
 	maxBatchBytes = 2 << 20
-	// crowd is the size of a shared commit that shows guests queueing for intake.
+	// crowd is the mean size of shared commits that shows guests queueing for intake.
 	crowd = 16
 	// sweepInterval finds what other processes stored, or left behind.
 	sweepInterval = 500 * time.Millisecond
@@ -53,8 +53,8 @@ type Dispatcher struct {
 	log   *slog.Logger
 	now   func() time.Time
 	woken chan struct{}
-	// crowded is set by intake, and cleared by each rest.
-	crowded atomic.Bool
+	// commits and stored count what intake has done since the last rest.
+	commits, stored atomic.Int64
 	// after is the hotel at which the last batch was full, or zero.
 	after tenant.HotelID
 	// failed holds when each quarantined row may be tried again.
@@ -84,10 +84,15 @@ func (d *Dispatcher) Wake() {
 
 // Stored is [Dispatcher.Wake] for intake, which says how many enquiries shared a commit.
 func (d *Dispatcher) Stored(n int) {
-	if n >= crowd {
-		d.crowded.Store(true)
-	}
+	d.commits.Add(1)
+	d.stored.Add(int64(n))
 	d.Wake()
+}
+
+// crowded reports whether guests have been queueing since it was last asked. One large commit, as after a hiccup, does not show that.
+func (d *Dispatcher) crowded() bool {
+	commits, stored := d.commits.Swap(0), d.stored.Swap(0)
+	return commits > 1 && stored >= crowd*commits
 }
 
 // Run dispatches until ctx ends. Any number of processes may run it at once.
@@ -107,7 +112,7 @@ func (d *Dispatcher) Run(ctx context.Context) error {
 // guests are queueing for intake: storing a message comes before announcing it.
 func (d *Dispatcher) rest(ctx context.Context, more bool) {
 	pause := batchPause
-	switch crowded := d.crowded.Swap(false); {
+	switch crowded := d.crowded(); {
 	case more && crowded:
 		pause = sweepInterval
 		d.Wake()
