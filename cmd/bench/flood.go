@@ -104,8 +104,8 @@ func (r *floodRun) ownGuests(ctx context.Context, server *process.Server, length
 }
 
 func (r *floodRun) otherGuests(ctx context.Context, s *site, server *process.Server, length time.Duration) error {
-	_, err := load{connections: 40, length: length, rate: guestRate}.run(ctx, server.Addr, func(conn *line, _ int) error {
-		took, err := s.timeAlert(conn)
+	_, err := load{connections: 40, length: length, rate: guestRate}.run(ctx, server.Addr, func(conn *line, n int) error {
+		took, err := s.timeAlert(conn, busyHotel(n))
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.alerts.each = append(r.alerts.each, took)
