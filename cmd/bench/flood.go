@@ -18,7 +18,6 @@ import (
 
 const (
 	floodedHotel = emptyHotel
-	floodBody    = 250_000
 	// guestRate is the real enquiries a second, to the flooded hotel and to the others.
 	guestRate = 4
 )
@@ -51,7 +50,7 @@ func (l *lab) flood(ctx context.Context) error {
 			}
 			var run floodRun
 			var all errgroup.Group
-			all.Go(func() error { return run.flood(ctx, server, l.Flood) })
+			all.Go(func() error { return run.flood(ctx, server, l.Flood, l.FloodBody) })
 			all.Go(func() error { return run.ownGuests(ctx, server, l.Flood) })
 			all.Go(func() error { return run.otherGuests(ctx, s, server, l.Flood) })
 			all.Go(func() error { return run.search(ctx, desk{url: server.URL, owner: owner}, l.Flood) })
@@ -64,7 +63,7 @@ func (l *lab) flood(ctx context.Context) error {
 }
 
 // flood pads an innocent message with random words, which neither compress nor repeat in the search index.
-func (r *floodRun) flood(ctx context.Context, server *process.Server, length time.Duration) error {
+func (r *floodRun) flood(ctx context.Context, server *process.Server, length time.Duration, size int) error {
 	const firstClient = 1 << 20
 	words := make([]byte, 40<<20)
 	for i := range words {
@@ -73,9 +72,9 @@ func (r *floodRun) flood(ctx context.Context, server *process.Server, length tim
 		}
 	}
 	_, err := load{connections: 8, length: length}.run(ctx, server.Addr, func(conn *line, n int) error {
-		from := n * floodBody % (len(words) - floodBody)
+		from := n * size % (len(words) - size)
 		body := fmt.Appendf(nil, `{"submission_key":%q,"name":"Ada Byrne","email":"flood%d@guest.example","message":"Is a room free?","wishes":"%s"}`,
-			uuid.NewString(), n, words[from:from+floodBody])
+			uuid.NewString(), n, words[from:from+size])
 		return tally(&r.sent, &r.taken)(conn.post(floodedHotel, firstClient+n, body))
 	})
 	return err
@@ -141,9 +140,10 @@ func (l *lab) reportFlood(ctx context.Context, s *site, run *floodRun, before in
 	if owed != run.gotIn.Load() {
 		return fmt.Errorf("%d real guests had receipts, but %d are in the inbox", run.gotIn.Load(), owed)
 	}
-	l.report.addMemory(fmt.Sprintf("Growth of the database in %s of 250 kB bodies (%d sent, %d stored, %d of those held)",
-		l.Flood, run.sent.Load(), run.taken.Load(), held), after-before, 100)
-	l.report.addMemory(fmt.Sprintf("Mail to all hotels meanwhile (%d emails)", s.mailed.Load()), s.mailedBytes.Load(), 10)
+	l.report.addMemory(fmt.Sprintf("Growth of the database in %s of %d kB bodies (%d sent, %d stored, %d of those held)",
+		l.Flood, l.FloodBody/1000, run.sent.Load(), run.taken.Load(), held), after-before, 100)
+	mailed := float64(s.mailedBytes.Load()) / megabyte
+	l.report.add("Mail to all hotels meanwhile", fmt.Sprintf("%.1f MB in %d emails", mailed, s.mailed.Load()), "at most 10 MB", mailed <= 10)
 	l.report.add("Real guests of the flooded hotel who got in at once", fmt.Sprintf("%d of %d", run.gotIn.Load(), run.guests.Load()),
 		"all", run.gotIn.Load() == run.guests.Load())
 	l.report.addTime(fmt.Sprintf("From the 201 to the mail server for the %d guests of other hotels, who all got in, at worst", len(run.alerts.each)),

@@ -32,6 +32,7 @@ type options struct {
 	Samples   int           `default:"200" help:"How often each page is fetched, and half the number of timed alerts."`
 	Uploads   int           `default:"50" help:"Uploads of 10 MiB that are sent at once."`
 	Flood     time.Duration `default:"30s" help:"The length of the flood."`
+	FloodBody int           `default:"250000" help:"The bytes of padding in each of its requests."`
 	Deleted   int           `default:"100000" help:"Enquiries of the hotel that is deleted."`
 	Stalled   int           `default:"5000" help:"Requests that stall."`
 	Strangers int           `default:"1000000" help:"Distinct client addresses, and distinct slugs, in the hostile scenario."`

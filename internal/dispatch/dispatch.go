@@ -24,8 +24,8 @@ import (
 
 const (
 	maxBatch = 200
-	// maxBatchBytes bounds the memory that a batch takes, by the bytes of its text.
-	maxBatchBytes = 2 << 20
+	// maxBatchBytes bounds the memory that a batch takes, and how long other hotels wait for it, by the bytes of its text.
+	maxBatchBytes = 512 << 10
 	// crowd is the mean size of shared commits that shows guests queueing for intake.
 	crowd = 16
 	// sweepInterval finds what other processes stored, or left behind.
@@ -195,6 +195,7 @@ func (d *Dispatcher) dispatch(ctx context.Context, condition clause.Expr) (batch
 }
 
 // claim locks waiting rows, and reads as many as make a full batch by number or by weight. It passes over a hotel that is locked.
+// Answers that are stored compressed are weighed by a high guess, since reading them all for each batch would slow it.
 func claim(tx postgres.UnscopedTx, condition clause.Expr) (batch []enquiry.Enquiry, full bool, err error) {
 	var rows []struct {
 		enquiry.Enquiry
@@ -204,7 +205,8 @@ func claim(tx postgres.UnscopedTx, condition clause.Expr) (batch []enquiry.Enqui
 		SELECT `+enquiry.Columns("weighed")+`, weight FROM (
 			SELECT *, sum(own_weight) OVER (ORDER BY hotel_id, id) AS weight
 			FROM (
-				SELECT *, octet_length(message) + coalesce(octet_length(answers::text), 0) AS own_weight
+				SELECT *, octet_length(message) + coalesce(pg_column_size(answers), 0)
+					* CASE WHEN pg_column_compression(answers) IS NULL THEN 1 ELSE 30 END AS own_weight
 				FROM enquiries WHERE dispatched_at IS NULL AND ? AND `+postgres.HotelNotLocked("enquiries.hotel_id")+`
 				ORDER BY hotel_id, id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED
 			) AS locked

@@ -115,7 +115,7 @@ func TestAFloodNeitherDelaysAnotherHotelNorFillsMemory(t *testing.T) {
 	kit := testkit.New(t, testkit.NoWorkers)
 	flooded, quiet := kit.Hotel("Flooded"), kit.Hotel("Quiet")
 	kit.Exec(`INSERT INTO enquiries (hotel_id, id, message)
-		SELECT ?, lpad(to_hex(n), 32, '0')::uuid, repeat('x', 250000) FROM generate_series(1, 40) n`, flooded.ID)
+		SELECT ?, lpad(to_hex(n), 32, '0')::uuid, repeat('x', 250000) FROM generate_series(1, 10) n`, flooded.ID)
 	kit.Enquire(quiet)
 	var sizes []int
 	var quietAt int
@@ -127,8 +127,24 @@ func TestAFloodNeitherDelaysAnotherHotelNorFillsMemory(t *testing.T) {
 		return nil
 	}).Drain(t.Context()))
 
-	assert.Equal(t, []int{9, 1, 9, 9, 9, 4}, sizes)
+	assert.Equal(t, []int{3, 1, 3, 3, 1}, sizes)
 	assert.Equal(t, 2, quietAt)
+}
+
+func TestAnswersThatCompressWellStillMakeSmallBatches(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	kit.Exec(`INSERT INTO enquiries (hotel_id, id, answers)
+		SELECT ?, gen_random_uuid(), jsonb_build_array(jsonb_build_object('values', ARRAY[repeat('x', 250000)])) FROM generate_series(1, 20)`,
+		kit.Hotel("Flooded").ID)
+	largest := 0
+
+	require.NoError(t, dispatcher(kit, func(_ postgres.Tx, batch []enquiry.Enquiry) error {
+		largest = max(largest, len(batch))
+		return nil
+	}).Drain(t.Context()))
+
+	assert.InDelta(t, 5, largest, 3, "2 MB at most")
 }
 
 func TestAnEnquiryThatWasBookedBeforeItsScreeningIsNotHeld(t *testing.T) {

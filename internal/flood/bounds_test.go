@@ -59,6 +59,17 @@ func TestAFloodInOtherFieldsIsHeldAndFoundInFullOnceReleased(t *testing.T) {
 	assert.Zero(t, kit.Count(brief, last.ID))
 }
 
+func TestASearchDoesBoundedWorkOnWhatDispatchHasNotReached(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t, testkit.NoWorkers)
+	lagoon := kit.Hotel("Lagoon")
+	kit.Exec(`INSERT INTO enquiries (hotel_id, id, message) SELECT ?, gen_random_uuid(), ? FROM generate_series(1, 100)`, lagoon.ID, distinctWords(1000))
+	guest := kit.Enquire(lagoon)
+
+	assert.Contains(t, kit.Owner(lagoon).Get("/hotels/lagoon/enquiries?q=quiet+view").Body, guest.ID.String())
+	assert.Equal(t, 101, kit.Count("enquiry_search WHERE length(terms) < 410"))
+}
+
 func TestATextThatKeepsComingInAnAnswerIsARepeat(t *testing.T) {
 	t.Parallel()
 	kit := testkit.New(t, testkit.NoWorkers)

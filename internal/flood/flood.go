@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/budget"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -63,7 +64,7 @@ func (s *Service) Read(tx postgres.Tx) (floods []Flood, err error) {
 	now := s.now()
 	err = tx.Raw(`
 		SELECT h.slug, h.name, u.enquiries, u.bytes, u.at, u.passed_at FROM budget_uses u JOIN hotels h ON h.id = u.hotel_id
-		WHERE u.passed_at > ? ORDER BY u.passed_at DESC`, now.AddDate(0, 0, -1)).Scan(&passed).Error
+		WHERE u.passed_at > ? AND `+hotel.NotDeleted+` ORDER BY u.passed_at DESC`, now.AddDate(0, 0, -1)).Scan(&passed).Error
 	for _, f := range passed {
 		f.Use, f.Budget = s.meter.Drained(f.Use, now), s.meter.Budget
 		if f.Budget.IsPast(f.Use) || now.Sub(f.PassedAt) < lingers {

@@ -27,7 +27,7 @@ func Index(tx postgres.Tx, batch []enquiry.Enquiry) (err error) {
 	if err != nil {
 		return err
 	}
-	terms := postgres.Column(batch, func(e enquiry.Enquiry) string { return termsOf(e, later[e.ID]) })
+	terms := postgres.Column(batch, func(e enquiry.Enquiry) string { return termsOf(e, later[e.ID], termLimit(e, len(batch))) })
 	hotels, ids := enquiry.Keys(batch)
 	return tx.Exec(`
 		INSERT INTO enquiry_search (hotel_id, enquiry_id, terms, outdated)

@@ -25,8 +25,10 @@ const (
 	maxTermBytes = 600_000
 	// maxOwnTerms bounds the words of an enquiry's message and answers, at more than a message of the greatest length has.
 	maxOwnTerms = 3000
-	// maxBriefTerms is that bound for held spam and for what a search finds undispatched. Dispatch gives the rest to a genuine one.
-	maxBriefTerms = 300
+	// maxHeldTerms is that bound for held spam, and maxEarlyTerms for all together that a search finds undispatched.
+	// Dispatch gives the rest to each that is genuine.
+	maxHeldTerms  = 300
+	maxEarlyTerms = 40_000
 	maxSought     = 12
 	minDigits     = 4
 )
@@ -35,8 +37,20 @@ var likePhone = regexp.MustCompile(`^[\d\s+()./\p{Pd}]+$`)
 
 func markOf(hotel tenant.HotelID) string { return hex.EncodeToString(hotel.UUID[12:]) }
 
+// termLimit is the most words of its own that an enquiry gets, as one of a batch.
+func termLimit(e enquiry.Enquiry, batchSize int) int {
+	limit := maxOwnTerms
+	if e.Spam {
+		limit = maxHeldTerms
+	}
+	if e.DispatchedAt == nil {
+		return min(limit, maxEarlyTerms/batchSize)
+	}
+	return limit
+}
+
 // termsOf returns the terms of an enquiry, parted by spaces.
-func termsOf(e enquiry.Enquiry, later []string) string {
+func termsOf(e enquiry.Enquiry, later []string, limit int) string {
 	mark := markOf(e.HotelID)
 	terms := slices.Concat([]string{"@" + mark}, findableBy(e.Name, e.Email), fold.Words(e.Reference()))
 	for digits := contact.Digits(e.Phone); len(digits) >= minDigits; digits = digits[1:] {
@@ -44,7 +58,7 @@ func termsOf(e enquiry.Enquiry, later []string) string {
 	}
 	campaign := e.Campaign()
 	said := slices.Concat([]string{e.Via(), campaign.Source()}, campaign.Values(), e.FileNames())
-	for _, word := range wordsOf(e, said, later) {
+	for _, word := range wordsOf(e, said, later, limit) {
 		terms = append(terms, "~"+mark+word)
 	}
 	all := strings.Join(terms, " ")
@@ -54,8 +68,8 @@ func termsOf(e enquiry.Enquiry, later []string) string {
 	return all
 }
 
-// wordsOf returns the words of an enquiry's details, answers and message, as far as their bound, and then those of its later texts.
-func wordsOf(e enquiry.Enquiry, said, later []string) []string {
+// wordsOf returns the words of an enquiry's details, answers and message, as far as the limit, and then those of its later texts.
+func wordsOf(e enquiry.Enquiry, said, later []string, limit int) []string {
 	answers, _ := enquiry.Abridge(e.Answers)
 	said = append(said, e.Message)
 	for _, answer := range answers {
@@ -63,13 +77,11 @@ func wordsOf(e enquiry.Enquiry, said, later []string) []string {
 			said = append(append(said, answer.Values...), answer.Posted...)
 		}
 	}
-	// The bound then falls on the longest text, which hides no other.
+	// The limit then falls on the longest text, which hides no other.
 	slices.SortStableFunc(said, func(a, b string) int { return len(a) - len(b) })
-	limit := maxOwnTerms
-	if e.Spam || e.DispatchedAt == nil {
-		limit = maxBriefTerms
-	}
-	words := findableBy(said...)
+	const maxBytesATerm = 20
+	text := strings.Join(said, " ")
+	words := findableBy(strings.ToValidUTF8(text[:min(len(text), limit*maxBytesATerm)], ""))
 	words = words[:min(len(words), limit)]
 	if len(later) > 0 {
 		words = append(words, findableBy(later...)...)
