@@ -71,8 +71,16 @@ func TestAServerThatSawNoneOfTheFloodKeepsToTheBudget(t *testing.T) {
 	kit.Stop()
 
 	restarted := kit.Another(testkit.NoWorkers, twoHeavy)
-	restarted.Eventually("it has read the count", func() bool { return restarted.Submit(lagoon, heavy()).Code == "rate_limited" })
-	assert.Less(t, restarted.Count("enquiries"), 4, "by its own count it would have taken two")
+	restarted.Eventually("it has read the count", func() bool {
+		const size = 60_000
+		meter := restarted.App.Intake.Meter()
+		if meter.Take(lagoon.ID, size, kit.Now()) == budget.TooHeavy {
+			return true
+		}
+		meter.GiveBack(lagoon.ID, size)
+		return false
+	})
+	assert.Equal(t, "rate_limited", restarted.Submit(lagoon, heavy()).Code)
 
 	raised := kit.Another(testkit.NoWorkers, within(budget.Budget{Bytes: 1 << 20}))
 	require.NoError(t, raised.App.Floods.Share(t.Context()))
