@@ -25,10 +25,13 @@ has_postgres() {
 	if [ -n "${HOTELIERKIT_POSTGRES_BIN:-}" ]; then
 		set -- "$HOTELIERKIT_POSTGRES_BIN/initdb"
 	else
-		set -- "$(command -v initdb)" "$root"/usr/lib/postgresql/*/bin/initdb "$root"/usr/pgsql-*/bin/initdb \
+		set -- "$root"/usr/lib/postgresql/*/bin/initdb "$root"/usr/pgsql-*/bin/initdb \
 			"$root"/opt/homebrew/opt/postgresql*/bin/initdb "$root"/usr/local/opt/postgresql*/bin/initdb \
 			"$root"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin/initdb \
 			"$root"/Applications/Postgres.app/Contents/Versions/*/bin/initdb
+		IFS=:
+		for folder in $PATH; do set -- "$@" "$folder/initdb"; done
+		unset IFS
 	fi
 	for initdb; do
 		if [ -x "$initdb" ] && postgres_suits "$("${initdb%/*}/postgres" --version 2>/dev/null | sed 's/.*(PostgreSQL) //')"; then return 0; fi

@@ -93,6 +93,7 @@ func TestSetupUsesWhatIsInstalledAndInstallsTheRest(t *testing.T) {
 		"a newer PostgreSQL beside Ubuntu's": {
 			ubuntu2204().withPostgres("/usr/lib/postgresql/14/bin", "14.19").withPostgres("/usr/lib/postgresql/17/bin", "17.6"), "setup postgres", "",
 		},
+		"a newer PostgreSQL later on PATH": {mac().withPostgres("/bin", "14.19").withPostgres("/opt/bin", "16.4"), "PATH=$PATH:$SETUP_ROOT/opt/bin setup postgres", ""},
 		"a Mac with only an old PostgreSQL": {
 			mac().withPostgres("/bin", "14.19 (Homebrew)"), "setup postgres node chromium firefox",
 			"INSTALL postgresql@17 node homebrew/cask/google-chrome homebrew/cask/firefox.\n",
