@@ -94,7 +94,7 @@ var staysSince = `
 
 // Figures counts the period's enquiries. They come from one query, so every chart adds up to the same total.
 func (s *Service) Figures(ctx context.Context, scope tenant.Scope, period Period) (figures Figures, err error) {
-	err = s.read(ctx, scope, func(tx postgres.HotelTx, zone *time.Location, today civil.Date) error {
+	err = s.read(postgres.Heavy(ctx), scope, func(tx postgres.HotelTx, zone *time.Location, today civil.Date) error {
 		linked, err := linkedCampaigns(tx)
 		if err != nil {
 			return err

@@ -22,7 +22,7 @@ const (
 	PageSize = 50
 
 	hotelTimeout = 5 * time.Second
-	pageTimeout  = 15 * time.Second
+	pageTimeout  = 8 * time.Second
 )
 
 // Service reads the overview.

@@ -92,14 +92,8 @@ func noteWarning(conn *pgconn.PgConn, notice *pgconn.Notice) {
 	}
 }
 
-// commitTracer moves the mark from a connection to the context of its statement.
-type commitTracer struct{}
-
-func (commitTracer) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQueryStartData) context.Context {
-	return ctx
-}
-
-func (commitTracer) TraceQueryEnd(ctx context.Context, conn *pgx.Conn, _ pgx.TraceQueryEndData) {
+// passOnWarning moves the mark from a connection to the context of its statement.
+func passOnWarning(ctx context.Context, conn *pgx.Conn) {
 	data := conn.PgConn().CustomData()
 	if data[cutShortMark] == nil {
 		return

@@ -61,7 +61,7 @@ func (db *DB) admit(ctx context.Context, doing string, work func(context.Context
 			return Unavailable(fmt.Errorf("%s: too many callers are waiting for a connection", doing))
 		}
 	}
-	err := watchCommits(ctx, work)
+	err := db.watch(ctx, doing, func(ctx context.Context) error { return watchCommits(ctx, work) })
 	fault.Wrap(&err, doing)
 	return translate(err)
 }

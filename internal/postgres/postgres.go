@@ -34,6 +34,8 @@ type DB struct {
 	confirmations *Batcher[confirmation]
 	closers       []func() error
 
+	// shares is nil in a lane.
+	shares *shares
 	// places is nil except in a lane, where it bounds the callers at work or waiting.
 	places chan struct{}
 	// setUp begins each transaction of a lane that has no session to keep its settings in.
@@ -70,7 +72,7 @@ func oneLine(err error) string { return strings.Join(strings.Fields(err.Error())
 func newRoot(config *pgx.ConnConfig, direct *DB) *DB {
 	stop := prepareForFailover(&config.Config)
 	db := newPool(config, sharedConns)
-	db.direct = direct
+	db.direct, db.shares = direct, newShares()
 	confirming := db.Lane(1, 0)
 	db.confirmations = NewBatcher(confirming.confirmAll)
 	db.closers = append(db.closers, confirming.Close, func() error { stop(); return nil })

@@ -47,13 +47,18 @@ func (tx UnscopedTx) statement() *gorm.Statement { return tx.Statement }
 // InHotel runs fn in a transaction that is confined to the scope's hotel. Any
 // error says what it was doing. A record that is not found comes back as [fault.NotFound].
 func (db *DB) InHotel(ctx context.Context, scope tenant.Scope, doing string, fn func(HotelTx) error) error {
-	return db.AcrossHotels(ctx, doing, func(tx UnscopedTx) error {
-		err := tx.Exec(`SELECT set_config('role', ?, true), set_config('hotelierkit.hotel', ?, true)`,
-			db.role, scope.Hotel.String()).Error
-		if err != nil {
-			return fmt.Errorf("confine the transaction to its hotel: %w", err)
-		}
-		return fn(HotelTx{tx.orm, scope})
+	settings := `SELECT set_config('role', ?, true), set_config('hotelierkit.hotel', ?, true)`
+	if isHeavy(ctx) {
+		// It gets one processor, and none of that goes on compiling a query that runs once.
+		settings += `, set_config('max_parallel_workers_per_gather', '0', true), set_config('jit', 'off', true)`
+	}
+	return db.inShare(ctx, scope.Hotel, func(ctx context.Context) error {
+		return db.AcrossHotels(ctx, doing, func(tx UnscopedTx) error {
+			if err := tx.Exec(settings, db.role, scope.Hotel.String()).Error; err != nil {
+				return fmt.Errorf("confine the transaction to its hotel: %w", err)
+			}
+			return fn(HotelTx{tx.orm, scope})
+		})
 	})
 }
 

@@ -50,7 +50,7 @@ func parseURL(url string) (*pgx.ConnConfig, error) {
 		return nil, errMisplacedAt
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	config.OnNotice, config.Tracer = noteWarning, commitTracer{}
+	config.OnNotice, config.Tracer = noteWarning, tracer{}
 	return config, nil
 }
 

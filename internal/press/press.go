@@ -19,6 +19,8 @@ const (
 	// maxWait is how long a repeat waits for the first request's answer.
 	maxWait      = 45 * time.Second
 	pollInterval = 50 * time.Millisecond
+	// maxOutage is how long the end of a press waits to be recorded, after its request has been answered.
+	maxOutage = 10 * time.Minute
 )
 
 // press is a request that has been taken up. An answer may show a new secret, so it
@@ -42,16 +44,18 @@ func NewService(db *postgres.DB, now func() time.Time) *Service { return &Servic
 // what act answered that time. The request must hold something that cannot be guessed.
 //
 // An act that answers nil has changed nothing, and may run again. One that a
-// crash has cut short is not run again, since it may have had its effect.
+// crash or a hung commit has cut short is not run again, since it may have had its effect.
 func (s *Service) Once(ctx context.Context, request []byte, life time.Duration, act func() []byte) (earlier []byte, err error) {
 	id, box := keysOf(request)
 	for deadline := time.After(maxWait); ; {
-		found, claimed, err := s.claim(ctx, press{ID: id, ExpiresAt: s.now().Add(life)})
+		mine := press{ID: id, ExpiresAt: s.now().Add(life)}
+		found, claimed, err := s.claim(ctx, mine)
 		switch {
 		case err != nil:
+			go s.recordLater(mine) // the claim may have been committed
 			return nil, err
 		case claimed:
-			return nil, s.run(context.WithoutCancel(ctx), id, box, act)
+			return nil, s.run(context.WithoutCancel(ctx), mine, box, act)
 		case found.Answer != nil:
 			return box.Open(nil, nil, found.Answer, nil)
 		}
@@ -86,14 +90,37 @@ func (s *Service) claim(ctx context.Context, mine press) (found press, claimed b
 	return found, claimed, err
 }
 
-func (s *Service) run(ctx context.Context, id []byte, box cipher.AEAD, act func() []byte) error {
-	answer := act()
+func (s *Service) run(ctx context.Context, mine press, box cipher.AEAD, act func() []byte) error {
+	if answer := act(); answer != nil {
+		mine.Answer = box.Seal(nil, nil, answer, nil)
+	} else if postgres.CommitInDoubt(ctx) {
+		return nil
+	}
+	err := s.record(ctx, mine)
+	if err != nil {
+		go s.recordLater(mine)
+	}
+	return err
+}
+
+// record stores the answer, or with none gives up the claim. The expiry tells that from a later request's.
+func (s *Service) record(ctx context.Context, mine press) error {
 	return s.db.StatementAcrossHotels(ctx, "record a press", func(tx postgres.UnscopedTx) error {
-		if answer == nil {
-			return tx.Delete(&press{}, "id = ?", id).Error
+		claim := tx.Model(&press{}).Where("id = ? AND expires_at = ?", mine.ID, mine.ExpiresAt)
+		if mine.Answer == nil {
+			return claim.Delete(&press{}).Error
 		}
-		return tx.Model(&press{}).Where("id = ?", id).Update("answer", box.Seal(nil, nil, answer, nil)).Error
+		return claim.Update("answer", mine.Answer).Error
 	})
+}
+
+// recordLater waits for the database to come back, so that the form on the error's page can then be sent again.
+func (s *Service) recordLater(mine press) {
+	ctx, cancel := context.WithTimeout(context.Background(), maxOutage)
+	defer cancel()
+	for fault.Is(s.record(ctx, mine), fault.Unavailable) && ctx.Err() == nil {
+		time.Sleep(time.Second)
+	}
 }
 
 // Sweep deletes the presses that have expired.

@@ -8,14 +8,19 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/views/ui"
 )
 
 // Download streams a file, named with the hotel's date. An error before the first
 // byte is returned, to be shown as any other. A later one cuts the connection, so
 // that the browser reports a failed download and never saves half a file as whole.
+// While write runs, the request's context is that of [postgres.Heavy] work.
 func Download(c *gin.Context, name, extension, mediaType string, now time.Time, write func(io.Writer) error) error {
 	Repeatable(c)
+	ordinary := c.Request
+	c.Request = ordinary.WithContext(postgres.Heavy(ordinary.Context()))
+	defer func() { c.Request = ordinary }()
 	name += "-" + now.In(ui.Zone(c.Request.Context())).Format(time.DateOnly) + "." + extension
 	return attach(c, name, mediaType, write)
 }

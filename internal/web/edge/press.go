@@ -24,7 +24,14 @@ const (
 func (r *Routes) UsePresses(presses *press.Service) { r.gate.presses = presses }
 
 // Repeatable says that this POST only shows something, so a repeat is answered afresh and nothing is kept of it.
-func Repeatable(c *gin.Context) { visitOf(c).repeatable = true }
+// From here on it stops when the browser leaves, as a GET does.
+func Repeatable(c *gin.Context) {
+	v := visitOf(c)
+	v.repeatable = true
+	ctx, stop := context.WithCancel(c.Request.Context())
+	context.AfterFunc(v.connected, stop)
+	c.Request = c.Request.WithContext(ctx)
+}
 
 // answer is what a repeat gets.
 type answer struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/postgres"
 )
 
 // Config is what the edge needs to know of the deployment.
@@ -93,9 +94,9 @@ func (r *Routes) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	header := w.Header()
 	header.Set("X-App-Handled", "1")
 	header.Set("X-Content-Type-Options", "nosniff")
+	request = request.WithContext(postgres.ForRequest(request.Context()))
 	if request.Method == http.MethodHead {
 		// The server drops the body, since its own copy of the request still says HEAD.
-		request = request.WithContext(request.Context())
 		request.Method = http.MethodGet
 	}
 	r.engine.ServeHTTP(w, request)

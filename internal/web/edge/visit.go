@@ -1,7 +1,7 @@
 package edge
 
 import (
-	"cmp"
+	"context"
 	"net/http"
 	"net/url"
 
@@ -58,6 +58,8 @@ type visit struct {
 	*gate
 	session account.Session // zero before sign-in
 	scope   tenant.Scope    // zero outside a hotel
+	// connected ends when the browser leaves, or has its answer.
+	connected context.Context
 	// repeatable is set by [Repeatable].
 	repeatable bool
 	// uploads are the files of the request's form, which lie on the tray.
@@ -106,7 +108,7 @@ func (g *gate) begin(c *gin.Context) *visit {
 	if g.https {
 		c.Header("Strict-Transport-Security", "max-age=31536000")
 	}
-	v := &visit{gate: g}
+	v := &visit{gate: g, connected: c.Request.Context()}
 	c.Set(visitKey{}, v)
 	v.setPageContext(c)
 	return v
@@ -120,7 +122,11 @@ func (v *visit) admit(c *gin.Context, access Access) error {
 	if err == nil {
 		v.session = session
 		v.setPageContext(c)
+		v.rememberLanguage(c)
 	} else if access != AccessVisitor || !fault.Is(err, fault.Unauthorized) {
+		if fault.Is(err, fault.Unavailable) {
+			v.recallLanguage(c)
+		}
 		_ = v.readInput(c, AccessVisitor) // so that the failure's page can hold what was typed
 		return err
 	}
@@ -139,6 +145,5 @@ func (v *visit) setPageContext(c *gin.Context) {
 		// Outside a hotel, times are shown as at the person's first.
 		shell.Hotel.Zone = hotel.Hotel{Timezone: v.session.Hotels[0].Timezone}.Zone()
 	}
-	language := cmp.Or(i18n.Choose(i18n.DashboardLanguages(), user.Language, c.GetHeader("Accept-Language")), i18n.English)
-	c.Request = c.Request.WithContext(i18n.WithLanguage(layout.WithShell(c.Request.Context(), shell), language))
+	c.Request = c.Request.WithContext(i18n.WithLanguage(layout.WithShell(c.Request.Context(), shell), languageOf(c, user.Language)))
 }
