@@ -3,7 +3,9 @@ package fold
 
 import (
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -12,9 +14,54 @@ import (
 // the letters that have no accent to remove: Işık, Søren and Strauß become
 // isik, soren and strauss. Digits of every script become ASCII.
 func Text(text string) string {
-	if isASCII(text) {
-		return strings.ToLower(text)
+	same := 0
+	for same < len(text) && text[same] < utf8.RuneSelf && (text[same] < 'A' || text[same] > 'Z') {
+		same++
 	}
+	if same == len(text) {
+		return text
+	}
+	folded := append(make([]byte, 0, len(text)), text[:same]...)
+	for at := same; at < len(text); at++ {
+		switch c := text[at]; {
+		case 'A' <= c && c <= 'Z':
+			folded = append(folded, c-'A'+'a')
+		case c < utf8.RuneSelf:
+			folded = append(folded, c)
+		default:
+			start := at
+			for at+1 < len(text) && text[at+1] >= utf8.RuneSelf {
+				at++
+			}
+			folded = appendFolded(folded, text[start:at+1])
+		}
+	}
+	return string(folded)
+}
+
+// alphabets has what each rune of the Latin, Greek, Cyrillic, Hebrew and Arabic
+// alphabets becomes. Among these, that does not depend on the runes around it.
+var alphabets = sync.OnceValue(func() *[0x800]string {
+	var table [0x800]string
+	for r := range table {
+		table[r] = decompose(string(rune(r)))
+	}
+	return &table
+})
+
+func appendFolded(folded []byte, text string) []byte {
+	table, before := alphabets(), len(folded)
+	for _, r := range text {
+		if int(r) >= len(table) {
+			return append(folded[:before], decompose(text)...)
+		}
+		folded = append(folded, table[r]...)
+	}
+	return folded
+}
+
+// decompose is the rule of [Text], which only spares most runes the work.
+func decompose(text string) string {
 	var folded strings.Builder
 	folded.Grow(len(text))
 	for _, r := range norm.NFKD.String(text) {
@@ -33,12 +80,12 @@ func Text(text string) string {
 
 // Words returns the runs of letters and digits in text, folded.
 func Words(text string) []string {
-	return strings.FieldsFunc(Text(text), func(r rune) bool {
-		if r <= unicode.MaxASCII {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-		}
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc)
-	})
+	return strings.FieldsFunc(Text(text), func(r rune) bool { return !InWord(r) })
+}
+
+// InWord reports whether r is part of one of the [Words].
+func InWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxASCII && unicode.Is(unicode.Mc, r)
 }
 
 // Digit returns the ASCII form of a decimal digit of any script, and any other rune as it is.
@@ -52,15 +99,6 @@ func Digit(r rune) rune {
 		zero--
 	}
 	return '0' + (r-zero)%10
-}
-
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] > unicode.MaxASCII {
-			return false
-		}
-	}
-	return true
 }
 
 func spelling(r rune) (string, bool) {

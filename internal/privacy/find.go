@@ -63,12 +63,17 @@ func (s *Service) Find(ctx context.Context, scope tenant.Scope, typed string) (F
 		return Found{}, problems.Err()
 	}
 
+	ctx = postgres.Heavy(ctx)
 	former, err := s.formerContacts(ctx, scope)
 	if err != nil {
 		return Found{}, err
 	}
+	candidates, err := s.sift(ctx, scope, newSieve(who).byDetails, who.wasIn(former))
+	if err != nil {
+		return Found{}, err
+	}
 	var found Found
-	err = s.scan(ctx, scope, func(page []enquiry.Enquiry, _ map[enquiry.ID]string) error {
+	err = s.scan(ctx, scope, candidates, func(page []enquiry.Enquiry, _ map[enquiry.ID]string) error {
 		for _, e := range page {
 			if reason := who.recognise(e); reason != "" && reason != SimilarName {
 				found.add(Match{e, reason, true})
@@ -125,6 +130,7 @@ func (s *Service) FindLike(ctx context.Context, scope tenant.Scope, id enquiry.I
 	if err != nil {
 		return Found{}, err
 	}
+	ctx = postgres.Heavy(ctx)
 	former, err := s.formerContacts(ctx, scope)
 	if err != nil {
 		return Found{}, err
@@ -146,9 +152,13 @@ func (s *Service) widen(ctx context.Context, scope tenant.Scope, who *identity, 
 	if err != nil {
 		return Found{}, err
 	}
+	candidates, err := s.sift(ctx, scope, newSieve(who).byAnyText, slices.Concat(linked, who.wasIn(former)))
+	if err != nil {
+		return Found{}, err
+	}
 
 	var uncertain Found
-	err = s.scanWithThreads(ctx, scope, func(e enquiry.Enquiry, notes string, thread conversation.Thread) {
+	err = s.scanWithThreads(ctx, scope, candidates, func(e enquiry.Enquiry, notes string, thread conversation.Thread) {
 		switch reason := who.recognise(e); {
 		case slices.Contains(known, e.ID):
 		case slices.Contains(linked, e.ID):
@@ -199,6 +209,7 @@ func (who *identity) recognise(e enquiry.Enquiry) Reason {
 	return ""
 }
 
+// freeText may use only what [sieve.byAnyText] reads.
 func freeText(e enquiry.Enquiry) string {
 	parts := slices.Concat([]string{e.Name, e.Email, e.Phone, e.Message, e.Page}, e.FileNames(), e.Campaign().Values())
 	if e.Mail != nil {
@@ -221,8 +232,10 @@ func (s *Service) linkedTo(ctx context.Context, scope tenant.Scope, ids []enquir
 	return linked, err
 }
 
-func (s *Service) scanWithThreads(ctx context.Context, scope tenant.Scope, visit func(e enquiry.Enquiry, notes string, thread conversation.Thread)) error {
-	return s.scan(ctx, scope, func(page []enquiry.Enquiry, notes map[enquiry.ID]string) error {
+func (s *Service) scanWithThreads(ctx context.Context, scope tenant.Scope, ids []enquiry.ID,
+	visit func(e enquiry.Enquiry, notes string, thread conversation.Thread),
+) error {
+	return s.scan(ctx, scope, ids, func(page []enquiry.Enquiry, notes map[enquiry.ID]string) error {
 		return conversation.EachThread(ctx, s.db, scope, page, func(e enquiry.Enquiry, thread conversation.Thread) error {
 			visit(e, notes[e.ID], thread)
 			return nil
@@ -230,29 +243,24 @@ func (s *Service) scanWithThreads(ctx context.Context, scope tenant.Scope, visit
 	})
 }
 
-// scan visits every enquiry of the hotel with its notes, oldest first, and holds no transaction while it does.
-func (s *Service) scan(ctx context.Context, scope tenant.Scope, visit func(page []enquiry.Enquiry, notes map[enquiry.ID]string) error) error {
+// scan visits the enquiries with their notes, oldest first, and holds no transaction while it does.
+func (s *Service) scan(ctx context.Context, scope tenant.Scope, ids []enquiry.ID, visit func(page []enquiry.Enquiry, notes map[enquiry.ID]string) error) error {
 	const pageSize = 500
-	for after := (enquiry.ID{}); ; {
-		var rows []struct {
-			enquiry.Enquiry
-			Notes string
-		}
-		err := s.db.InHotel(ctx, scope, "scan enquiries", func(tx postgres.HotelTx) error {
-			return tx.Raw(`
-				SELECT `+enquiry.Columns("e")+`,
-					(SELECT string_agg(note, E'\n') FROM enquiry_events WHERE enquiry_id = e.id AND note <> '') AS notes
-				FROM enquiries e WHERE id > ? ORDER BY id LIMIT ?`, after, pageSize).Scan(&rows).Error
+	for part := range slices.Chunk(ids, pageSize) {
+		var page []enquiry.Enquiry
+		var notes map[enquiry.ID]string
+		err := s.db.InHotel(ctx, scope, "scan enquiries", func(tx postgres.HotelTx) (err error) {
+			if notes, err = loadNotes(tx, "enquiry_id = ANY(?)", postgres.Array(part)); err != nil {
+				return err
+			}
+			return tx.Order("id").Find(&page, "id = ANY(?)", postgres.Array(part)).Error
 		})
 		if err != nil {
 			return err
 		}
-		page, notes := make([]enquiry.Enquiry, len(rows)), map[enquiry.ID]string{}
-		for i, row := range rows {
-			page[i], notes[row.ID], after = row.Enquiry, row.Notes, row.ID
-		}
-		if err := visit(page, notes); err != nil || len(page) < pageSize {
+		if err := visit(page, notes); err != nil {
 			return err
 		}
 	}
+	return nil
 }

@@ -33,3 +33,13 @@ func (who *identity) hadEmailOrPhone(former []enquiry.Contact) bool {
 func (who *identity) hadName(former []enquiry.Contact) bool {
 	return slices.ContainsFunc(former, func(old enquiry.Contact) bool { return who.hasPartOfName(old.Name) })
 }
+
+// wasIn returns the enquiries that had one of the guest's details before a correction.
+func (who *identity) wasIn(former formerContacts) (ids []enquiry.ID) {
+	for id, contacts := range former {
+		if who.hadEmailOrPhone(contacts) || who.hadName(contacts) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

@@ -100,12 +100,24 @@ func (who *identity) anyName(words []string, fits func(at int, known []string) b
 
 // isMentionedIn looks through free text. It passes over a name of one word, which may be any word.
 func (who *identity) isMentionedIn(text string) bool {
-	folded, digits := fold.Text(text), contact.Digits(text)
+	folded := fold.Text(text)
+	return who.emailIsIn(folded) || who.phoneIsIn(text) || who.nameIsIn(folded)
+}
+
+func (who *identity) emailIsIn(folded string) bool {
 	for _, email := range who.emails {
 		if strings.Contains(folded, email) {
 			return true
 		}
 	}
+	return false
+}
+
+func (who *identity) phoneIsIn(text string) bool {
+	if len(who.phones) == 0 {
+		return false
+	}
+	digits := contact.Digits(text)
 	for end := minDigits; end <= len(digits); end++ {
 		for _, phone := range who.phones[digits[end-minDigits:end]] {
 			if number := significant(phone); strings.HasSuffix(digits[:end], number[max(0, len(number)-subscriberDigits):]) {
@@ -113,6 +125,10 @@ func (who *identity) isMentionedIn(text string) bool {
 			}
 		}
 	}
+	return false
+}
+
+func (who *identity) nameIsIn(folded string) bool {
 	words := duplicate.NameWords(folded)
 	return who.anyName(words, func(at int, known []string) bool {
 		reach := len(known) - 1

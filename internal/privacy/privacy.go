@@ -19,6 +19,8 @@ import (
 type Service struct {
 	db  *postgres.DB
 	now func() time.Time
+	// unsifted is set by [Service.WithoutSieve].
+	unsifted bool
 }
 
 // NewService returns the service.
