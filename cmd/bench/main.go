@@ -29,6 +29,8 @@ type options struct {
 	Backlog   int           `default:"20000" help:"Enquiries that wait to be drained. The slow relay gets a quarter as many."`
 	Stored    int           `default:"1000000" help:"Stored enquiries at full size. One hotel has a twentieth, and an export a tenth."`
 	Hotels    int           `default:"10000" help:"Hotels at full size."`
+	BigHotel  int           `default:"100000" help:"Enquiries of the hotel in the figures and erasure scenarios."`
+	Figures   int           `default:"40" help:"Figures pages that are loading at once."`
 	Samples   int           `default:"200" help:"How often each page is fetched, and half the number of timed alerts."`
 	Uploads   int           `default:"50" help:"Uploads of 10 MiB that are sent at once."`
 	Flood     time.Duration `default:"30s" help:"The length of the flood."`
@@ -60,6 +62,8 @@ func main() {
 		{"stalled", (*lab).stalled},
 		{"conversation", (*lab).conversation},
 		{"flood", (*lab).flood},
+		{"figures", (*lab).figures},
+		{"erasure", (*lab).erasure},
 		{"hostile", (*lab).hostile},
 	}
 	var names []string

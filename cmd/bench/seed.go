@@ -56,6 +56,8 @@ type past struct {
 	enquiries                    int
 	large, exported, busy, small []uuid.UUID
 	now                          time.Time
+	// unindexed leaves out search terms and duplicate keys, which take most of the time.
+	unindexed bool
 }
 
 func (p past) enquiry(n int) enquiry.Enquiry {
@@ -177,7 +179,7 @@ func (p past) storeBatch(tx postgres.UnscopedTx, batch []enquiry.Enquiry) error 
 		column(batch, func(e enquiry.Enquiry) string { return string(e.Status) }),
 		column(batch, func(e enquiry.Enquiry) time.Time { return e.ReceivedAt }),
 	).Error
-	if err != nil {
+	if err != nil || p.unindexed {
 		return err
 	}
 	if err := inbox.Index(tx, batch); err != nil {

@@ -65,8 +65,12 @@ func (l *lab) reportUploads(peak int64, usual, during timings) {
 }
 
 func (r *report) addOtherGuests(usual, during timings) {
+	r.addDelay("Other guests' p99 meanwhile", usual, during)
+}
+
+func (r *report) addDelay(measure string, usual, during timings) {
 	ratio := float64(during.percentile(99)) / float64(usual.percentile(99))
-	r.add("Other guests' p99 meanwhile", fmt.Sprintf("%s, which is %.1f × the usual %s", ms(during.percentile(99)), ratio, ms(usual.percentile(99))),
+	r.add(measure, fmt.Sprintf("%s, which is %.1f × the usual %s", ms(during.percentile(99)), ratio, ms(usual.percentile(99))),
 		"under 3 ×", ratio < 3)
 }
 
