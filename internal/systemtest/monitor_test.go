@@ -51,7 +51,7 @@ func TestMetricsFollowAnOutageOfTheRelayAndOfTheDatabase(t *testing.T) {
 	_, err := post(t.Context(), http.DefaultClient, server.URL+intakePath(lagoon), strings.NewReader("{}"))
 	require.NoError(t, err)
 
-	series := await(`hotelierkit_queue_jobs{queue="mail"}`, 1)
+	series := await(`hotelierkit_queue_jobs{queue="alerts"}`, 1)
 	require.Subset(t, series, map[string]float64{
 		`hotelierkit_intake_requests_total{outcome="received"}`: 1,
 		`hotelierkit_intake_requests_total{outcome="replayed"}`: 1,
