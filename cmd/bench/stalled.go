@@ -45,6 +45,7 @@ func (l *lab) besideStalled(ctx context.Context, s *site, server *process.Server
 			return err
 		}
 	}
+	time.Sleep(time.Second) // for the server to read them
 	during, cores, err := measure()
 	if err != nil {
 		return err

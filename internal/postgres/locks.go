@@ -102,7 +102,7 @@ func (l *line) takeTurn(came time.Time, try func() error) error {
 		return err
 	}
 	l.stuckSince.CompareAndSwap(nil, new(time.Now()))
-	time.Sleep(min(time.Since(*l.stuckSince.Load())/2, maxLockPause))
+	time.Sleep(min(time.Millisecond+time.Since(*l.stuckSince.Load())/2, maxLockPause))
 	return err
 }
 
