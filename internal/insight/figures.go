@@ -5,7 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"slices"
-	"sort"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/civil"
@@ -60,22 +61,25 @@ type Figures struct {
 
 // stay is one enquiry, standing for any that were linked to it.
 type stay struct {
-	WrittenAt, ReceivedAt time.Time
-	RepliedAt             *time.Time
-	Source                enquiry.Source
-	Language              string
-	Status                enquiry.Status
-	Arrival               civil.Date
-	Rescued               bool
-	Campaign              reading.Campaign
-	Form                  string
-	Value                 money.Amount
-	LostReason            enquiry.LostReason
-	Offers                Offers
+	// Part is its place in OverTime, and Month that of its arrival, or 0.
+	Part  int
+	Month time.Month
+	// Wait is negative until the hotel has replied.
+	Wait       time.Duration
+	Source     enquiry.Source
+	Language   string
+	Status     enquiry.Status
+	Rescued    bool
+	Campaign   reading.Campaign
+	Form       string
+	Value      money.Amount
+	LostReason enquiry.LostReason
+	Offers     Offers
 }
 
 // A group waited from when its first enquiry came until any was replied to, since the desk works on whichever it has open.
-var staysSince = `
+// Stays that differ only in their waits share a row, since sending one each took longer than all the rest.
+var staysBetween = `
 	WITH links AS MATERIALIZED (SELECT enquiry_id, primary_id FROM linked_duplicates),
 	others AS (
 		SELECT primary_id, min(received_at) AS received_at, min(replied_at) AS replied_at
@@ -84,13 +88,19 @@ var staysSince = `
 	offered AS (
 		SELECT coalesce(primary_id, enquiry_id) AS stay_id, count(*) AS sent, count(*) FILTER (WHERE state = 'accepted') AS accepted
 		FROM offers LEFT JOIN links USING (enquiry_id) GROUP BY 1
+	),
+	stays AS (
+		SELECT width_bucket(e.written_at, ?::timestamptz[]) - 1 AS part, coalesce(date_part('month', coalesce(e.arrival, b.arrival))::int, 0) AS month,
+			least(e.replied_at, o.replied_at) - least(e.received_at, o.received_at) AS wait,
+			e.source, e.language, e.status, e.attempt > 1 OR e.kept_at IS NOT NULL AS rescued, e.form, e.value, e.lost_reason,
+			coalesce(sent, 0) AS sent, coalesce(accepted, 0) AS accepted, o.primary_id, ` + enquiry.CampaignColumns("e") + `
+		FROM enquiries e LEFT JOIN others o ON o.primary_id = e.id LEFT JOIN borrowed_dates b ON b.enquiry_id = e.id
+		LEFT JOIN offered ON stay_id = e.id
+		WHERE NOT e.spam AND e.form_kind = 'stay' AND e.written_at >= ? AND e.written_at < ? AND e.id NOT IN (SELECT enquiry_id FROM links)
 	)
-	SELECT e.written_at, least(e.received_at, o.received_at), least(e.replied_at, o.replied_at),
-		e.source, e.language, e.status, coalesce(e.arrival, b.arrival), e.attempt > 1 OR e.kept_at IS NOT NULL,
-		e.form, e.value, e.lost_reason, coalesce(sent, 0), coalesce(accepted, 0), e.id, ` + enquiry.CampaignColumns("e") + `
-	FROM enquiries e LEFT JOIN others o ON o.primary_id = e.id LEFT JOIN borrowed_dates b ON b.enquiry_id = e.id
-	LEFT JOIN offered ON stay_id = e.id
-	WHERE NOT e.spam AND e.form_kind = 'stay' AND e.written_at >= ? AND e.id NOT IN (SELECT enquiry_id FROM links)`
+	SELECT part, month, source, language, status, rescued, form, value, lost_reason, sent, accepted, primary_id, campaign, answers, page,
+		string_agg(CASE WHEN wait IS NULL THEN -1 ELSE greatest(0, date_part('epoch', wait) * 1000000)::bigint END::text, ' ')
+	FROM stays GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15`
 
 // Figures counts the period's enquiries. They come from one query, so every chart adds up to the same total.
 func (s *Service) Figures(ctx context.Context, scope tenant.Scope, period Period) (figures Figures, err error) {
@@ -99,24 +109,11 @@ func (s *Service) Figures(ctx context.Context, scope tenant.Scope, period Period
 		if err != nil {
 			return err
 		}
-		count := newCounter(period, today, zone)
-		// A day early, since a day need not begin at midnight. The counter draws the line.
-		rows, err := tx.Raw(staysSince, count.From.AddDays(-1).In(zone)).Rows()
-		if err != nil {
+		count := newCounter(period, today)
+		if err := count.addStays(tx, zone, linked); err != nil {
 			return err
-		}
-		defer rows.Close()
-		for rows.Next() {
-			e, err := scanStay(rows, linked)
-			if err != nil {
-				return err
-			}
-			count.add(e)
 		}
 		figures = count.finish()
-		if err := rows.Err(); err != nil {
-			return err
-		}
 		if _, figures.Value.Named, err = hotel.LoadWithForms(tx); err != nil {
 			return err
 		}
@@ -126,31 +123,58 @@ func (s *Service) Figures(ctx context.Context, scope tenant.Scope, period Period
 	return figures, err
 }
 
-func scanStay(rows *sql.Rows, linked map[enquiry.ID]reading.Campaign) (e stay, err error) {
+func (c *counter) addStays(tx postgres.HotelTx, zone *time.Location, linked map[enquiry.ID]reading.Campaign) error {
+	// The planner expects a group for each stay, and with less memory would sort them all on disk.
+	if err := tx.Exec(`SET LOCAL work_mem = '64MB'`).Error; err != nil {
+		return err
+	}
+	starts := postgres.Column(c.OverTime, func(part Share[civil.Date]) time.Time { return startOf(part.Of, zone) })
+	rows, err := tx.Raw(staysBetween, starts, startOf(c.From, zone), startOf(c.To.AddDays(1), zone)).Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		e, waits, err := scanStays(rows, linked)
+		if err != nil {
+			return err
+		}
+		for wait := range strings.SplitSeq(waits, " ") {
+			microseconds, err := strconv.ParseInt(wait, 10, 64)
+			if err != nil {
+				return err
+			}
+			e.Wait = time.Duration(microseconds) * time.Microsecond
+			c.add(e)
+		}
+	}
+	return rows.Err()
+}
+
+func scanStays(rows *sql.Rows, linked map[enquiry.ID]reading.Campaign) (e stay, waits string, err error) {
 	var main enquiry.ID
 	var own campaignRow
-	err = rows.Scan(&e.WrittenAt, &e.ReceivedAt, &e.RepliedAt, &e.Source, &e.Language, &e.Status, &e.Arrival, &e.Rescued,
-		&e.Form, &e.Value, &e.LostReason, &e.Offers.Sent, &e.Offers.Accepted, &main, &own.stored, &own.answers, &own.page)
+	err = rows.Scan(&e.Part, &e.Month, &e.Source, &e.Language, &e.Status, &e.Rescued, &e.Form, &e.Value, &e.LostReason,
+		&e.Offers.Sent, &e.Offers.Accepted, &main, &own.stored, &own.answers, &own.page, &waits)
 	if err != nil {
-		return e, err
+		return e, "", err
 	}
 	if e.Campaign, err = own.campaign(); e.Campaign == nil {
 		e.Campaign = linked[main]
 	}
-	return e, err
+	return e, waits, err
 }
 
 type counter struct {
 	Figures
 	campaigns campaignCounter
 	values    valueCounter
-	zone      *time.Location
 	waits     []time.Duration
 }
 
-func newCounter(period Period, today civil.Date, zone *time.Location) *counter {
+func newCounter(period Period, today civil.Date) *counter {
 	starts := period.starts(today)
-	c := &counter{Figures: Figures{Period: period, From: starts[0], To: today}, campaigns: campaignCounter{}, values: newValueCounter(), zone: zone}
+	c := &counter{Figures: Figures{Period: period, From: starts[0], To: today}, campaigns: campaignCounter{}, values: newValueCounter()}
 	for _, start := range starts {
 		c.OverTime = append(c.OverTime, Share[civil.Date]{Of: start})
 	}
@@ -161,12 +185,7 @@ func newCounter(period Period, today civil.Date, zone *time.Location) *counter {
 }
 
 func (c *counter) add(e stay) {
-	day := civil.DateOf(e.WrittenAt.In(c.zone))
-	if day.Before(c.From) || c.To.Before(day) {
-		return
-	}
-	next := sort.Search(len(c.OverTime), func(i int) bool { return day.Before(c.OverTime[i].Of) })
-	c.OverTime[next-1].add(e)
+	c.OverTime[e.Part].add(e)
 	c.Total.add(e)
 	shareOf(&c.Sources, e.Source).add(e)
 	shareOf(&c.Languages, e.Language).add(e)
@@ -176,13 +195,12 @@ func (c *counter) add(e stay) {
 	if e.Rescued {
 		c.Rescued++
 	}
-	if e.Arrival.IsZero() {
+	if e.Month == 0 {
 		c.Undated++
 	} else {
-		c.AskedFor[e.Arrival.In(time.UTC).Month()-1].add(e)
+		c.AskedFor[e.Month-1].add(e)
 	}
-	if e.RepliedAt != nil {
-		wait := max(0, e.RepliedAt.Sub(e.ReceivedAt))
+	if wait := e.Wait; wait >= 0 {
 		band := slices.IndexFunc(c.Waits, func(band Share[time.Duration]) bool { return wait < band.Of || band.Of == 0 })
 		c.Waits[band].add(e)
 		c.waits = append(c.waits, wait)

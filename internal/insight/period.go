@@ -2,6 +2,7 @@ package insight
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/civil"
@@ -52,4 +53,11 @@ func (p Period) starts(today civil.Date) []civil.Date {
 		starts[i] = ago(count - 1 - i)
 	}
 	return starts
+}
+
+// startOf returns a day's first moment. Where the clocks change at midnight, that may be missing or come twice.
+func startOf(day civil.Date, zone *time.Location) time.Time {
+	const minutes = 48 * 60
+	minute := func(n int) time.Time { return day.AddDays(-1).In(time.UTC).Add(time.Duration(n) * time.Minute) }
+	return minute(sort.Search(minutes, func(n int) bool { return !civil.DateOf(minute(n).In(zone)).Before(day) }))
 }

@@ -30,7 +30,7 @@ const beingWorkedOn = `
 		AND query <> '' AND starts_with($1, query) AND query_start < clock_timestamp() - make_interval(secs => $2)`
 
 // watchdog ends a request's transaction when the database hangs, or a lock is not let go.
-// A deadline would also end what is only long, such as deleting a hotel, and at every attempt.
+// A deadline would also end what is only long, such as a big import, and at every attempt.
 type watchdog struct {
 	db *DB
 
