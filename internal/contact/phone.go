@@ -15,14 +15,7 @@ func Phone(text string) string {
 }
 
 // Digits returns only the digits of a number, in ASCII whatever their script.
-func Digits(phone string) string {
-	return strings.Map(func(r rune) rune {
-		if r = fold.Digit(r); r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, phone)
-}
+func Digits(phone string) string { return fold.Digits(phone) }
 
 // International returns the number in E.164 form, such as +436641234567. One
 // without a country code is read as of country (ISO 3166, may be empty), and

@@ -2,6 +2,7 @@
 package fold
 
 import (
+	"encoding/binary"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,29 +15,70 @@ import (
 // the letters that have no accent to remove: Işık, Søren and Strauß become
 // isik, soren and strauss. Digits of every script become ASCII.
 func Text(text string) string {
-	same := 0
-	for same < len(text) && text[same] < utf8.RuneSelf && (text[same] < 'A' || text[same] > 'Z') {
-		same++
-	}
-	if same == len(text) {
-		return text
-	}
-	folded := append(make([]byte, 0, len(text)), text[:same]...)
-	for at := same; at < len(text); at++ {
-		switch c := text[at]; {
-		case 'A' <= c && c <= 'Z':
-			folded = append(folded, c-'A'+'a')
+	folded := make([]byte, 0, len(text))
+	for text != "" {
+		switch c := text[0]; {
+		case len(text) >= 8 && eight(text)&topBits == 0:
+			folded, text = binary.LittleEndian.AppendUint64(folded, lower(eight(text))), text[8:]
 		case c < utf8.RuneSelf:
-			folded = append(folded, c)
+			folded, text = append(folded, byte(lower(uint64(c)))), text[1:]
 		default:
-			start := at
-			for at+1 < len(text) && text[at+1] >= utf8.RuneSelf {
-				at++
+			end := 1
+			for end < len(text) && text[end] >= utf8.RuneSelf {
+				end++
 			}
-			folded = appendFolded(folded, text[start:at+1])
+			folded, text = appendFolded(folded, text[:end]), text[end:]
 		}
 	}
 	return string(folded)
+}
+
+// Finding a guest reads all of a hotel's text, so ASCII is taken eight bytes at a time.
+const eachByte, topBits = 0x0101010101010101, 0x80 * 0x0101010101010101
+
+func eight(text string) uint64 { return binary.LittleEndian.Uint64([]byte(text[:8])) }
+
+// lower adds to each ASCII byte so that its top bit says whether it has reached A, and whether it is past Z.
+func lower(ascii uint64) uint64 {
+	capitals := (ascii + (0x80-'A')*eachByte) &^ (ascii + (0x7f-'Z')*eachByte) & topBits
+	return ascii | capitals>>2
+}
+
+// IsASCII reports whether all of text is.
+func IsASCII(text string) bool {
+	var bits uint64
+	for ; len(text) >= 8; text = text[8:] {
+		bits |= eight(text)
+	}
+	for i := range len(text) {
+		bits |= uint64(text[i])
+	}
+	return bits&topBits == 0
+}
+
+// Digits returns only the decimal digits of text, in ASCII whatever their script.
+func Digits(text string) string {
+	digits := make([]byte, 0, 64)
+	for text != "" {
+		// Of ASCII's printed signs, only 0 to 9 and the six after them have the bit 0x10 without 0x40.
+		if len(text) >= 8 && eight(text)&topBits == 0 && eight(text)&^(eight(text)>>2)&(0x10*eachByte) == 0 {
+			text = text[8:]
+			continue
+		}
+		at := 0
+		for at < min(8, len(text)) {
+			r, size := rune(text[at]), 1
+			if r >= utf8.RuneSelf {
+				r, size = utf8.DecodeRuneInString(text[at:])
+				r = Digit(r)
+			}
+			if at += size; '0' <= r && r <= '9' {
+				digits = append(digits, byte(r))
+			}
+		}
+		text = text[at:]
+	}
+	return string(digits)
 }
 
 // alphabets has what each rune of the Latin, Greek, Cyrillic, Hebrew and Arabic

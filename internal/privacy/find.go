@@ -211,14 +211,18 @@ func (who *identity) recognise(e enquiry.Enquiry) Reason {
 
 // freeText may use only what [sieve.byAnyText] reads.
 func freeText(e enquiry.Enquiry) string {
-	parts := slices.Concat([]string{e.Name, e.Email, e.Phone, e.Message, e.Page}, e.FileNames(), e.Campaign().Values())
+	parts := append(make([]string, 0, 16), e.Name, e.Email, e.Phone, e.Message, e.Page)
+	parts = append(parts, e.FileNames()...)
+	if campaign := e.Campaign(); campaign != nil {
+		parts = append(parts, campaign.Values()...)
+	}
 	if e.Mail != nil {
 		parts = append(parts, e.Mail.From, e.Mail.ForwardedBy)
 	}
 	for _, answer := range e.Answers {
-		parts = slices.Concat(parts, answer.Values, answer.Posted)
+		parts = append(append(parts, answer.Values...), answer.Posted...)
 	}
-	return strings.Join(parts, "\n") + "\n"
+	return strings.Join(append(parts, ""), "\n")
 }
 
 // linkedTo returns the enquiries that a person has said are the same stay as one of these.

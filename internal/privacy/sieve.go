@@ -17,8 +17,8 @@ type sieve struct {
 	localEnds map[string]bool
 	// words has the longest word of each name, without any e but a first, since one may stand for an umlaut.
 	words map[string]bool
-	// initials marks their first bytes.
-	initials [256]bool
+	// starts marks the two bytes that one of them can start with in a text.
+	starts [256][256]bool
 }
 
 func newSieve(who *identity) *sieve {
@@ -34,7 +34,13 @@ func newSieve(who *identity) *sieve {
 					longest = word
 				}
 			}
-			s.words[string(withoutE(nil, longest))], s.initials[longest[0]] = true, true
+			word := withoutE(nil, longest)
+			s.words[string(word)] = true
+			for next := range s.starts[word[0]] {
+				if len(word) == 1 || next == 'e' || next == int(word[1]) {
+					s.starts[word[0]][next] = true
+				}
+			}
 		}
 	}
 	return s
@@ -54,16 +60,14 @@ func (s *sieve) isIn(m *conversation.Message) bool {
 
 func (s *sieve) isMentionedIn(text string) bool {
 	folded := fold.Text(text)
-	// Splitting a text into names folds it once more.
-	return s.who.emailIsIn(folded) || s.who.phoneIsIn(text) || len(s.words) > 0 && s.hasWord(fold.Text(folded)) && s.who.nameIsIn(folded)
+	return s.who.emailIsIn(folded) || s.who.phoneIsIn(text) || len(s.words) > 0 && s.hasWordIn(folded) && s.who.nameIsIn(folded)
 }
 
 func (s *sieve) hasEmail(email string) bool {
 	if len(s.localEnds) == 0 {
 		return false
 	}
-	isASCII := utf8.RuneCountInString(email) == len(email)
-	return (!isASCII || s.localEnds[localEnd(email)]) && s.who.hasEmail(email)
+	return (!fold.IsASCII(email) || s.localEnds[localEnd(email)]) && s.who.hasEmail(email)
 }
 
 // localEnd returns the letters and digits before the last @, which an ASCII address shares with its key.
@@ -75,24 +79,33 @@ func localEnd(email string) string {
 	return email[len(strings.TrimRightFunc(email, func(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' })):]
 }
 
+// hasWordIn folds once more, as splitting a text into names does. That changes nothing in ASCII.
+func (s *sieve) hasWordIn(folded string) bool {
+	if !fold.IsASCII(folded) {
+		folded = fold.Text(folded)
+	}
+	return s.hasWord(folded)
+}
+
+// hasWord looks at a whole word only where its start fits.
 func (s *sieve) hasWord(folded string) bool {
 	var buffer [64]byte
-	start := -1
-	isKnown := func(end int) bool {
-		return start >= 0 && s.initials[folded[start]] && s.words[string(withoutE(buffer[:0], folded[start:end]))]
-	}
-	for at, r := range folded {
-		switch inWord := 'a' <= r && r <= 'z' || fold.InWord(r); {
-		case inWord && start < 0:
-			start = at
-		case inWord:
-		case isKnown(at):
+	for at := range len(folded) {
+		if at+1 < len(folded) && !s.starts[folded[at]][folded[at+1]] {
+			continue
+		}
+		if before, _ := utf8.DecodeLastRuneInString(folded[:at]); fold.InWord(before) {
+			continue
+		}
+		word := folded[at:]
+		if end := strings.IndexFunc(word, func(r rune) bool { return !fold.InWord(r) }); end >= 0 {
+			word = word[:end]
+		}
+		if s.words[string(withoutE(buffer[:0], word))] {
 			return true
-		default:
-			start = -1
 		}
 	}
-	return isKnown(len(folded))
+	return false
 }
 
 func withoutE(into []byte, word string) []byte {

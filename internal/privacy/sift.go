@@ -2,9 +2,9 @@ package privacy
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -13,12 +13,6 @@ import (
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
-
-// stretch is the enquiries with ids above one and up to another, which one transaction reads.
-type stretch struct {
-	tx          postgres.HotelTx
-	after, upTo enquiry.ID
-}
 
 // sifter returns the enquiries of a stretch that are worth loading whole.
 type sifter func(stretch) ([]enquiry.ID, error)
@@ -54,87 +48,78 @@ func (s *Service) sift(ctx context.Context, scope tenant.Scope, pass sifter, oth
 	return slices.Compact(ids), nil
 }
 
-func (s stretch) all() (ids []enquiry.ID, err error) {
-	err = s.tx.Raw(`SELECT id FROM enquiries WHERE id > ? AND id <= ?`, s.after, s.upTo).Scan(&ids).Error
-	return ids, err
+// byDetails passes the enquiries whose own name, address, number or reference fits.
+func (s *sieve) byDetails(in stretch) ([]enquiry.ID, error) {
+	return in.passing(`SELECT id, `+s.details()+` FROM enquiries WHERE id > ? AND id <= ?`, func(id enquiry.ID, columns []string) (bool, error) {
+		e := withDetails(id, columns)
+		return s.recognises(&e), nil
+	})
 }
 
-// byDetails passes the enquiries whose own name, address, number or reference fits.
-func (s *sieve) byDetails(in stretch) (ids []enquiry.ID, err error) {
-	var e enquiry.Enquiry
-	err = in.each(`SELECT id, submission_key, name, email, phone FROM enquiries WHERE id > ? AND id <= ?`,
-		[]any{&e.ID, &e.SubmissionKey, &e.Name, &e.Email, &e.Phone}, func() {
-			if s.recognises(&e) {
-				ids = append(ids, e.ID)
-			}
-		})
-	return ids, err
+// details are the columns that [withDetails] takes. The key is left out unless a reference is looked for.
+func (s *sieve) details() string {
+	if s.who.reference == "" {
+		return "name, email, phone, ''"
+	}
+	return "name, email, phone, coalesce(submission_key::text, '')"
+}
+
+func withDetails(id enquiry.ID, columns []string) enquiry.Enquiry {
+	e := enquiry.Enquiry{ID: id, Name: columns[0], Email: columns[1], Phone: columns[2]}
+	if key := columns[3]; key != "" {
+		e.SubmissionKey = uuid.NullUUID{UUID: uuid.MustParse(key), Valid: true}
+	}
+	return e
 }
 
 // byAnyText also passes those with the guest in their text, notes or thread.
 // It must read every column that [freeText] and [messageText] use.
-func (s *sieve) byAnyText(in stretch) (ids []enquiry.ID, err error) {
+func (s *sieve) byAnyText(in stretch) ([]enquiry.ID, error) {
 	notes, err := loadNotes(in.tx, "enquiry_id > ? AND enquiry_id <= ?", in.after, in.upTo)
 	if err != nil {
 		return nil, err
 	}
 	var e enquiry.Enquiry
-	err = in.each(`
-		SELECT id, submission_key, name, email, phone, message, page, answers, campaign, files, files_left_out, mail
-		FROM enquiries WHERE id > ? AND id <= ?`,
-		[]any{
-			&e.ID, &e.SubmissionKey, &e.Name, &e.Email, &e.Phone, &e.Message, &e.Page,
-			jsonInto(&e.Answers), jsonInto(&e.StoredCampaign), jsonInto(&e.Files), jsonInto(&e.FilesLeftOut), jsonInto(&e.Mail),
-		}, func() {
-			if s.recognises(&e) || s.isMentionedIn(freeText(e)+notes[e.ID]) {
-				ids = append(ids, e.ID)
-			}
-		})
+	ids, err := in.passing(`
+		SELECT id, `+s.details()+`, message, page, `+asText("answers", "campaign", "files", "files_left_out", "mail")+`
+		FROM enquiries WHERE id > ? AND id <= ?`, func(id enquiry.ID, columns []string) (bool, error) {
+		e = withDetails(id, columns)
+		e.Message, e.Page = columns[4], columns[5]
+		err := decode(columns[6:], &e.Answers, &e.StoredCampaign, &e.Files, &e.FilesLeftOut, &e.Mail)
+		return s.recognises(&e) || s.isMentionedIn(freeText(e)+notes[id]), err
+	})
 	if err != nil {
 		return nil, err
 	}
 	var m conversation.Message
-	err = in.each(`
-		SELECT enquiry_id, direction, address, author_name, author_email, subject, text, quoted, files, left_out
-		FROM messages WHERE enquiry_id > ? AND enquiry_id <= ?`,
-		[]any{
-			&m.EnquiryID, &m.Direction, &m.Address, &m.AuthorName, &m.AuthorEmail, &m.Subject, &m.Text, &m.Quoted,
-			jsonInto(&m.Files), jsonInto(&m.LeftOut),
-		}, func() {
-			if s.isIn(&m) {
-				ids = append(ids, m.EnquiryID)
-			}
-		})
-	return ids, err
+	inThreads, err := in.passing(`
+		SELECT enquiry_id, direction, address, author_name, author_email, subject, text, quoted, `+asText("files", "left_out")+`
+		FROM messages WHERE enquiry_id > ? AND enquiry_id <= ?`, func(_ enquiry.ID, columns []string) (bool, error) {
+		m = conversation.Message{
+			Direction: conversation.Direction(columns[0]), Address: columns[1], AuthorName: columns[2], AuthorEmail: columns[3],
+			Subject: columns[4], Text: columns[5], Quoted: columns[6],
+		}
+		err := decode(columns[7:], &m.Files, &m.LeftOut)
+		return s.isIn(&m), err
+	})
+	return append(ids, inThreads...), err
 }
 
-// each scans one row after another into the same places. GORM's way of filling a struct would take longer than all the rest.
-func (s stretch) each(query string, into []any, visit func()) error {
-	rows, err := s.tx.Raw(query, s.after, s.upTo).Rows()
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
+// asText selects JSON columns for [decode].
+func asText(columns ...string) string {
+	return "coalesce(" + strings.Join(columns, "::text, ''), coalesce(") + "::text, '')"
+}
+
+func decode(columns []string, into ...any) error {
+	for i, text := range columns {
+		if text == "" {
+			continue
+		}
+		if err := json.Unmarshal([]byte(text), into[i]); err != nil {
 			return err
 		}
-		visit()
 	}
-	return rows.Err()
-}
-
-func jsonInto[T any](field *T) sql.Scanner { return jsonColumn[T]{field} }
-
-type jsonColumn[T any] struct{ field *T }
-
-func (c jsonColumn[T]) Scan(value any) error {
-	*c.field = *new(T)
-	if value == nil {
-		return nil
-	}
-	text, _ := value.([]byte) // anything else fails as empty JSON
-	return json.Unmarshal(text, c.field)
+	return nil
 }
 
 // loadNotes returns each enquiry's notes as one text.
