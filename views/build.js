@@ -12,7 +12,7 @@ import { packMessages } from "./pack-messages.js";
 const maxSizes = { v1: 18_000, "v1-resume": 1_500, "v1-own-form": 5_000 };
 
 /** The server compresses with Go's gzip, which makes up to this many bytes more of v1.js than Node's. */
-const goExcess = 45;
+const goExcess = 46;
 
 const target = ["chrome90", "firefox90", "safari15"];
 

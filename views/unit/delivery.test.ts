@@ -63,6 +63,16 @@ test("a hanging attempt shows as trouble after 10 seconds, and is given up after
   expect(delivery.state).toBe("received");
 });
 
+test("an attempt that does not heed its abort is given up too", async () => {
+  const browser = new Browser();
+  vi.spyOn(browser.server, "post").mockReturnValueOnce(new Promise(() => {}));
+  const delivery = await (await browser.open()).send("Hello");
+  await advance(30 * second);
+  expect(delivery.state).toBe("retrying");
+  await advance(7 * second);
+  expect(delivery.state).toBe("received");
+});
+
 test("no retry comes sooner than the server asked", async () => {
   const { server } = await sendDuring("busy");
   await advance(retryAfter * second - 1);

@@ -19,7 +19,8 @@ import (
 
 // scriptCaching keeps a script usable for a week without asking us. Browsers
 // ignore stale-if-error for scripts, so only an unexpired copy outlasts an outage.
-const scriptCaching = "public, max-age=604800, stale-while-revalidate=2592000, stale-if-error=2592000"
+// Without immutable, WebKit asks again on a reload, and drops its copy if we are away.
+const scriptCaching = "public, max-age=604800, immutable, stale-while-revalidate=2592000, stale-if-error=2592000"
 
 // Config is what a Handler works with.
 type Config struct {

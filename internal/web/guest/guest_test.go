@@ -49,7 +49,7 @@ func TestTheScriptsAreSmallAndOutlastAnOutage(t *testing.T) {
 		require.Equal(t, "gzip", script.header.Get("Content-Encoding"))
 		require.Equal(t, "text/javascript; charset=utf-8", script.header.Get("Content-Type"))
 		require.LessOrEqual(t, len(script.body), budget)
-		require.Contains(t, script.header.Get("Cache-Control"), "max-age=604800")
+		require.Contains(t, script.header.Get("Cache-Control"), "max-age=604800, immutable")
 		require.Equal(t, http.StatusNotModified, get(kit, path, "If-None-Match", script.header.Get("ETag")).status)
 	}
 	require.Contains(t, get(kit, "/widget/v1.d.ts").body, "declare namespace HotelierKit")

@@ -10,7 +10,7 @@ export type Ending = Receipt | Refusal | { outcome: "discarded"; replaced?: bool
 /** "held" is an entry too old to be sent unasked. */
 export type State = "sending" | "retrying" | "paused" | "held" | Ending["outcome"];
 
-/** Makes one attempt, counted from 1. It must give up when the signal says so. */
+/** Makes one attempt, counted from 1. It fails by rejecting, and must give up when the signal says so. */
 type Transport<E> = (entry: E, attempt: number, signal: AbortSignal) => Promise<Response | undefined> | undefined;
 
 /** How an outbox's entries are sent. */
@@ -212,20 +212,23 @@ export class Delivery<E extends Entry> {
 
   /** Either address may answer "kept": a proxy before the server turns to the standby by itself. */
   async #post(transport?: Transport<E>, request = new AbortController()): Promise<Answer> {
-    const timeout = setTimeout(() => request.abort(), attemptTimeout + this.#uploadTime(slowLine));
-    try {
-      const response = await transport?.(this.entry, this.#attemptNumber, request.signal);
-      const answer = response ? await classify(response, this.entry.key) : noAnswer;
-      if (answer.outcome === "retry" && answer.kept && !this.ending) {
-        this.leftOut = answer.left_out;
-        await this.#record(undefined, { kept: true, leftOut: this.leftOut });
-      }
-      return answer;
-    } catch {
+    // The timeout does not rest on the abort, which a request that the browser has lost never heeds.
+    const answer = await within(
+      attemptTimeout + this.#uploadTime(slowLine),
+      transport?.(this.entry, this.#attemptNumber, request.signal)
+        ?.then((response) => response && classify(response, this.entry.key))
+        .catch(() => noAnswer),
+    );
+    // One that has failed is left alone: Firefox says so of a request that is still on its way from a closing tab.
+    if (!answer) {
+      request.abort();
       return noAnswer;
-    } finally {
-      clearTimeout(timeout);
     }
+    if (answer.outcome === "retry" && answer.kept && !this.ending) {
+      this.leftOut = answer.left_out;
+      await this.#record(undefined, { kept: true, leftOut: this.leftOut });
+    }
+    return answer;
   }
 
   async #end(ending: Ending): Promise<void> {

@@ -21,7 +21,11 @@ export function post(url: string, content: object, signal?: AbortSignal, files: 
   const keepalive = !files[0] && size < keepaliveRoom;
   const taken = keepalive ? size : 0;
   keepaliveRoom -= taken;
-  return fetch(url, { method: "POST", body, signal, redirect: "error", keepalive }).finally(() => {
-    keepaliveRoom += taken;
-  });
+  return Promise.race([
+    fetch(url, { method: "POST", body, signal, redirect: "error", keepalive }).finally(() => {
+      keepaliveRoom += taken;
+    }),
+    // In a page that the Back button restores, WebKit never settles a keepalive request from before the leaving.
+    new Promise<never>((_, reject) => addEventListener("pageshow", (event) => event.persisted && reject())),
+  ]);
 }
