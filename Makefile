@@ -37,7 +37,8 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
 
 setup: ## Install all that the checks need, so that targets can run side by side
-	@$(SETUP) go postgres patroni pgbouncer cc nginx postfix curl openssl xmllint node chromium firefox
+	@$(SETUP) go postgres patroni pgbouncer cc nginx postfix curl openssl xmllint node chromium firefox \
+		$(if $(filter Linux,$(shell uname)),webkit)
 	@$(MAKE) --no-print-directory $(NODE_MODULES) $(GOLANGCI)
 
 # NEEDS comes from the goal, so that whatever is lacking is known before the first build.
@@ -64,7 +65,7 @@ test-browser: build $(NODE_MODULES) ## Run the browser tests
 test-unit: $(NODE_MODULES) ## Run the outbox's tests, which need no browser
 	$(NPM) run test:unit
 
-test-slow: test-slow-go test-slow-browser ## Run the tests that wait out real timeouts, or need Firefox
+test-slow: test-slow-go test-slow-browser ## Run the tests that wait out real timeouts, or need Firefox or WebKit
 
 test-slow-go: build
 	@$(SETUP) postgres patroni cc nginx postfix
@@ -72,7 +73,7 @@ test-slow-go: build
 		$$(grep -rlE '^//go:build .*slow' --include '*_test.go' cmd internal | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 
 test-slow-browser: build $(NODE_MODULES)
-	@$(SETUP) postgres nginx openssl chromium firefox
+	@$(SETUP) postgres nginx openssl chromium firefox webkit
 	$(BROWSER_TEST) test:slow
 
 lint: $(GOLANGCI) $(NODE_MODULES) ## Run golangci-lint, Biome and tsc

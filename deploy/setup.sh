@@ -2,7 +2,7 @@
 # Installs those of the named programs that are missing or too old, through apt or Homebrew.
 # If one cannot be had that way, it says what to do and installs nothing.
 #
-#   setup.sh go postgres patroni pgbouncer nginx postfix node cc chromium firefox xmllint curl openssl wordpress
+#   setup.sh go postgres patroni pgbouncer nginx postfix node cc chromium firefox webkit xmllint curl openssl wordpress
 #   setup.sh --path chromium|firefox    prints the browser that the tests use
 set -eu
 
@@ -129,6 +129,10 @@ check() {
 	cc) has_any cc gcc clang || add_package 'gcc libc6-dev' gcc ;;
 	chromium) find_chromium >/dev/null || add_unless_set CHROMIUM "${CHROMIUM:-}" 'a program' chromium homebrew/cask/google-chrome ;;
 	firefox) find_firefox >/dev/null || add_unless_set FIREFOX "${FIREFOX:-}" 'a program' firefox-esr homebrew/cask/firefox ;;
+	webkit)
+		has_any "${WEBKIT_DRIVER:-WebKitWebDriver}" || add_unless_set WEBKIT_DRIVER "${WEBKIT_DRIVER:-}" 'a program' webkit2gtk-driver ''
+		has_any "${XVFB:-Xvfb}" || add_unless_set XVFB "${XVFB:-}" 'a program' xvfb ''
+		;;
 	xmllint) has_any xmllint || add_package libxml2-utils libxml2 ;;
 	wordpress)
 		[ -d "${WORDPRESS:-$root/usr/share/wordpress}" ] || add_package 'wordpress wordpress-theme-twentytwentythree' ''
@@ -170,6 +174,10 @@ check_candidate() {
 		[ -n "$version" ] || advise 'The slow tests need a Firefox that is not a snap. Put the path of one in FIREFOX, or on amd64 unpack one in /opt:' \
 			"wget -O firefox.tar.xz 'https://download.mozilla.org/?product=firefox-latest-ssl&os=linux64'" 'sudo tar -xf firefox.tar.xz -C /opt'
 		;;
+	webkit2gtk-driver)
+		[ -n "$version" ] || advise "The slow tests need WebKitGTK's WebKitWebDriver. Put its path in WEBKIT_DRIVER, or try the package's newer name:" \
+			'sudo apt install webkitgtk-webdriver'
+		;;
 	esac
 }
 
@@ -210,6 +218,11 @@ install_with_apt() {
 # shellcheck disable=SC2086
 install_with_brew() {
 	case $apt in *patroni*) advise 'Homebrew has no Patroni. Install it so:' 'brew install pipx' "pipx install 'patroni[etcd,psycopg3]'" ;; esac
+	case $apt in *webkit2gtk-driver*)
+		advise "The WebKit stories need WebKitGTK's driver, so run them on Linux. Run the other slow browser tests so:" \
+			'make setup && npm --prefix views run test:slow -- --grep-invert WebKit'
+		;;
+	esac
 	case $brew in *[!\ ]*) ;; *) advise "Homebrew has none of these, which Debian has:$apt" ;; esac
 	stop_if_advised
 	echo "Installing with Homebrew:$brew"

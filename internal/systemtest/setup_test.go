@@ -101,6 +101,7 @@ func TestSetupUsesWhatIsInstalledAndInstallsTheRest(t *testing.T) {
 		"Debian 12 with a newer Node.js": {
 			debian12().withNode("v20.19.0"), "setup postgres node chromium firefox", "INSTALL postgresql chromium-headless-shell firefox-esr.\n",
 		},
+		"WebKit":    {aptWith("webkit2gtk-driver=2.50.6"), "setup webkit", "INSTALL webkit2gtk-driver xvfb.\n"},
 		"Debian 13": {aptWith("postgresql=17+278", "nodejs=20.19.2+dfsg-1"), "setup postgres node", "INSTALL postgresql nodejs npm.\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -131,6 +132,8 @@ func TestSetupSaysAllThatMustBeDoneByHandAndInstallsNothing(t *testing.T) {
 		"no sudo":                {debian12().with("/bin/id", "echo 1000"), "setup postgres", []string{"as root", "--no-install-recommends postgresql\n"}},
 		"no Homebrew":            {system{"/bin/id": ""}, "setup postgres", []string{"brew.sh", "postgresql"}},
 		"Patroni on a Mac":       {mac(), "setup patroni", []string{"pipx install"}},
+		"WebKit on a Mac":        {mac(), "setup nginx webkit", []string{"on Linux", "--grep-invert WebKit"}},
+		"no WebKit in apt":       {aptWith(), "setup webkit", []string{"WEBKIT_DRIVER", "webkitgtk-webdriver"}},
 		"a wrong CHROMIUM":       {mac().with(macChrome, ""), "CHROMIUM=/gone setup chromium", []string{"CHROMIUM is /gone"}},
 		"a wrong folder":         {debian12(), "HOTELIERKIT_POSTGRES_BIN=/gone setup postgres", []string{"HOTELIERKIT_POSTGRES_BIN is /gone"}},
 		"only a snap":            {ubuntu2204(), "setup --path chromium", []string{"setup.sh chromium"}},
