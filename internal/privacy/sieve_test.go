@@ -23,7 +23,7 @@ import (
 // spellings has a few guests' details, each written in several ways.
 var spellings = []struct{ names, emails, phones []string }{
 	{
-		[]string{"Jürgen Müller", "MUELLER, Juergen", "Dr Ju\u0308rgen Mül\u00adler", "Ｊｕｒｇｅｎ Ｍｕｌｌｅｒ", "Müller"},
+		[]string{"Jürgen Müller", "MUELLER, Juergen", "Dr Ju\u0308rgen Mül\u00adler", "Ｊｕｒｇｅｎ Ｍｕｌｌｅｒ", "Müller", "Al Öztürk", "OEZTUERK, Al"},
 		[]string{"jm@bücher.example", "JM@xn--bcher-kva.example", "J M <jm@xn--bcher-kva.example.>", "mailto:jm@xn--bcher-kva.example", "j\u200em＠bücher.example"},
 		[]string{"+43 664 1234567", "0664/123 45 67", "0043 (0)664 123\n45\n67", "٠٦٦٤١٢٣٤٥٦٧"},
 	},
@@ -33,7 +33,7 @@ var spellings = []struct{ names, emails, phones []string }{
 		[]string{"+45 20 12 34 56", "20123456", "２０１２３４５６"},
 	},
 	{
-		[]string{"Ee Lee", "lee-ee", "Lee", "Æsa Strauß-Lee", "Aesa STRAUẞ lee"},
+		[]string{"Ee Lee", "lee-ee", "Lee", "Bo Keller", "Æsa Strauß-Lee", "Aesa STRAUẞ lee"},
 		[]string{"e.lee+x@post.example", "E.Lee+X@post.example", "lee at post", "-@post.example"},
 		[]string{"123456", "12 34 56", "+1 202 555 0199"},
 	},
