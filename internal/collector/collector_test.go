@@ -20,14 +20,14 @@ func read(name string) uint64 {
 	return sample[0].Value.Uint64()
 }
 
-func TestTheHeapAlwaysHasRoomToGrowAndALargeOneNoMoreThanHalf(t *testing.T) {
+func TestTheHeapAlwaysHasRoomToGrowAndALargeOneOnlyByAThird(t *testing.T) {
 	t.Setenv("GOGC", "")
 	t.Setenv("GOMEMLIMIT", "")
 	collector.Tune()
 
-	// The last shows that the setting comes back.
+	// The last shows that the limit comes back.
 	for _, heap := range []struct{ live, minGoal, maxGoal uint64 }{
-		{10, 50, 60}, {50, 100, 115}, {135, 200, 210}, {300, 450, 460}, {10, 50, 60},
+		{10, 50, 60}, {50, 100, 140}, {135, 170, 185}, {300, 380, 405}, {50, 100, 140},
 	} {
 		live := make([]byte, heap.live*mebibyte)
 		require.EventuallyWithT(t, func(t *assert.CollectT) {
