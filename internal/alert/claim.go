@@ -2,6 +2,7 @@ package alert
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
@@ -11,20 +12,15 @@ import (
 const batchSize = 64
 
 // claim gives a job the oldest queued copies of each hotel, in equal shares, and in the order in which to
-// send them: every hotel's first, then every hotel's second. Where more hotels wait than a batch holds,
-// the next claim goes on with the next hotel. It reports whether more may be queued.
+// send them: every hotel's first, then every hotel's second. It reports whether more may be queued.
 func (s *Service) claim(ctx context.Context, jobID int64) (batch []delivery, more bool, err error) {
 	err = s.lane.StatementAcrossHotels(ctx, "claim alerts", func(tx postgres.UnscopedTx) error {
-		hotels, err := queuedHotels(tx, s.claimedUpTo)
-		if err != nil {
+		hotels, err := hotelsInTurn(tx, s.nextHotel)
+		if err != nil || len(hotels) == 0 {
 			return err
 		}
-		more, s.claimedUpTo = !s.claimedUpTo.IsZero(), tenant.HotelID{}
-		if len(hotels) == 0 {
-			return nil
-		}
-		if len(hotels) == batchSize {
-			s.claimedUpTo = hotels[len(hotels)-1]
+		if s.nextHotel = (tenant.HotelID{}); len(hotels) > batchSize {
+			hotels, s.nextHotel, more = hotels[:batchSize], hotels[batchSize], true
 		}
 		share := (batchSize + len(hotels) - 1) / len(hotels)
 		if batch, err = claimShares(tx, jobID, hotels, share); err != nil {
@@ -40,17 +36,27 @@ func (s *Service) claim(ctx context.Context, jobID int64) (batch []delivery, mor
 	return batch, more, err
 }
 
-// queuedHotels lists the next hotels that have queued copies. It reads one entry of the index for each, however many they have.
-func queuedHotels(tx postgres.UnscopedTx, after tenant.HotelID) (hotels []tenant.HotelID, err error) {
+// hotelsInTurn lists hotels that have queued copies, from the given one to the last and then from the first.
+func hotelsInTurn(tx postgres.UnscopedTx, from tenant.HotelID) ([]tenant.HotelID, error) {
+	hotels, err := queuedHotels(tx, from)
+	if err != nil || from.IsZero() || len(hotels) > batchSize {
+		return hotels, err
+	}
+	first, err := queuedHotels(tx, tenant.HotelID{})
+	return append(hotels, slices.DeleteFunc(first, func(h tenant.HotelID) bool { return slices.Contains(hotels, h) })...), err
+}
+
+// queuedHotels lists up to one more than a batch holds. It reads one entry of the index for each, however many copies they have.
+func queuedHotels(tx postgres.UnscopedTx, from tenant.HotelID) (hotels []tenant.HotelID, err error) {
 	err = tx.Raw(`
 		WITH RECURSIVE found (hotel_id, place) AS (
-			SELECT ?::uuid, 0
+			(SELECT hotel_id, 1 FROM alerts WHERE `+queued+` AND hotel_id >= ? ORDER BY hotel_id, id LIMIT 1)
 			UNION ALL
 			SELECT next.hotel_id, place + 1 FROM found, LATERAL (
 				SELECT hotel_id FROM alerts WHERE `+queued+` AND hotel_id > found.hotel_id ORDER BY hotel_id, id LIMIT 1) AS next
-			WHERE place < ?
+			WHERE place <= ?
 		)
-		SELECT hotel_id FROM found WHERE place > 0 ORDER BY place`, after, batchSize).Pluck("hotel_id", &hotels).Error
+		SELECT hotel_id FROM found ORDER BY place`, from, batchSize).Pluck("hotel_id", &hotels).Error
 	return hotels, err
 }
 
@@ -59,13 +65,13 @@ func claimShares(tx postgres.UnscopedTx, jobID int64, hotels []tenant.HotelID, s
 	err = tx.Raw(`
 		WITH claimed AS (
 			UPDATE alerts a SET job_id = ?
-			FROM unnest(?::uuid[]) AS hotel (id), LATERAL (
+			FROM unnest(?::uuid[]) WITH ORDINALITY AS hotel (id, place), LATERAL (
 				SELECT ctid FROM alerts WHERE `+queued+` AND hotel_id = hotel.id ORDER BY id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED) AS oldest
 			WHERE a.ctid = oldest.ctid AND `+postgres.HotelNotLocked("hotel.id")+`
-			RETURNING a.*
+			RETURNING a.*, hotel.place
 		)
 		SELECT `+postgres.Columns[Alert]("claimed")+`, coalesce(extract(epoch FROM now() - first_tried_at) * 1e9, 0)::bigint AS failing_for
-		FROM claimed ORDER BY row_number() OVER (PARTITION BY hotel_id ORDER BY id), id`,
+		FROM claimed ORDER BY row_number() OVER (PARTITION BY hotel_id ORDER BY id), place`,
 		jobID, postgres.Array(hotels), share).Find(&batch).Error
 	return batch, err
 }

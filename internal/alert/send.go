@@ -39,7 +39,7 @@ func (s *Service) sendBatch(ctx context.Context, job *river.Job[batchJob]) error
 		},
 		Write: s.writeAlert,
 		Return: func(ctx context.Context, left []delivery) error {
-			more = false // they get a job of their own
+			s.nextHotel, more = left[0].HotelID, false // they get a job of their own
 			return s.unclaim(ctx, job.ID, keysOf(left))
 		},
 	}.Send(ctx, s.letters, job.JobRow)

@@ -43,8 +43,8 @@ type Service struct {
 
 	// recordShared lets letters that end at the same time share a commit.
 	recordShared func(context.Context, outcome) (written bool, err error)
-	// claimedUpTo is the hotel at which the last claim was full, or zero.
-	claimedUpTo tenant.HotelID
+	// nextHotel is the first that the last batch had no room or no time for. The next begins with it.
+	nextHotel tenant.HotelID
 
 	onMissed []MissedHook
 	replays  chan enquiry.Attempt

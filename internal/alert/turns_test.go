@@ -143,3 +143,17 @@ func TestAnUnreadableEnquiryHoldsUpNoOtherInItsBatch(t *testing.T) {
 	l.await(bad, desk, alert.Accepted)
 	l.requireEachMailedOnce(6)
 }
+
+func TestABatchThatRunsOutOfTimeHandsTheTurnToTheNextHotel(t *testing.T) {
+	l := open(t, testkit.NoWorkers)
+	l.store(l.hotel, 3)
+	l.store(l.Hotel("Summit"), 3)
+	l.Dispatch()
+	l.Mail.Stall(mailtest.AtData)
+	l.Another(l.oneConnection())
+	l.Eventually("the rest have been given back", func() bool { return l.Count(`river_job WHERE queue = 'alerts'`) > 1 })
+
+	l.Mail.Recover()
+	l.Mail.WaitFor(t, desk, 2)
+	require.NotEqual(t, l.Mail.Sent()[0].To, l.Mail.Sent()[1].To)
+}

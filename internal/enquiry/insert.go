@@ -74,8 +74,8 @@ var intakeColumns = []column{
 	columnOf("kept_at", "timestamptz", func(e *Enquiry) *time.Time { return e.KeptAt }),
 }
 
-// A lone enquiry is the usual case, and PostgreSQL is quicker without the arrays.
-var insertOne, insertMany = insertStatement("$%d::%s"), insertStatement("unnest($%d::%s[])")
+// A lone enquiry is the usual case, and is quicker without the arrays and without rows in the answer.
+var insertOneSQL, insertManySQL = insertStatement("$%d::%s"), insertStatement("unnest($%d::%s[])") + " RETURNING id"
 
 func insertStatement(parameter string) string {
 	var names, values []string
@@ -83,20 +83,36 @@ func insertStatement(parameter string) string {
 		names, values = append(names, c.name), append(values, fmt.Sprintf(parameter, i+1, c.sqlType))
 	}
 	return fmt.Sprintf(`INSERT INTO enquiries (%s) SELECT %s
-		ON CONFLICT (hotel_id, submission_key) DO NOTHING RETURNING id`, strings.Join(names, ", "), strings.Join(values, ", "))
+		ON CONFLICT (hotel_id, submission_key) DO NOTHING`, strings.Join(names, ", "), strings.Join(values, ", "))
+}
+
+func insertOne(tx postgres.UnscopedTx, e *Enquiry) (inserted bool, err error) {
+	values := make([]any, len(intakeColumns))
+	for i, c := range intakeColumns {
+		values[i] = c.one(e)
+	}
+	result, err := tx.Statement.ConnPool.ExecContext(tx.Statement.Context, insertOneSQL, values...)
+	if err != nil {
+		return false, err
+	}
+	rows, err := result.RowsAffected()
+	return rows == 1, err
 }
 
 // insertAll stores the batch in one statement, and returns the ids of those whose key was free.
 func insertAll(tx postgres.UnscopedTx, batch []*Enquiry) (map[ID]bool, error) {
-	statement, values := insertMany, make([]any, len(intakeColumns))
-	for i, c := range intakeColumns {
-		if len(batch) == 1 {
-			statement, values[i] = insertOne, c.one(batch[0])
-		} else {
-			values[i] = c.all(batch)
+	if len(batch) == 1 {
+		inserted, err := insertOne(tx, batch[0])
+		if !inserted {
+			return nil, err
 		}
+		return map[ID]bool{batch[0].ID: true}, err
 	}
-	rows, err := tx.Statement.ConnPool.QueryContext(tx.Statement.Context, statement, values...)
+	values := make([]any, len(intakeColumns))
+	for i, c := range intakeColumns {
+		values[i] = c.all(batch)
+	}
+	rows, err := tx.Statement.ConnPool.QueryContext(tx.Statement.Context, insertManySQL, values...)
 	if err != nil {
 		return nil, err
 	}

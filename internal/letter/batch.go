@@ -20,7 +20,7 @@ type Batch[T any] struct {
 	Claim func(context.Context) ([]T, error)
 	// Write is as in [Handle], and is called for many items at once.
 	Write func(context.Context, T) (Letter, error)
-	// Return takes back what did not get its turn in time.
+	// Return takes back what did not get its turn in time, before any other Claim.
 	Return func(context.Context, []T) error
 }
 

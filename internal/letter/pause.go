@@ -60,6 +60,9 @@ func (p *pause) note(ctx context.Context, failure *mailer.Failure) {
 		}
 		return
 	}
+	if failure != nil && failure.Code == 0 {
+		return // it never reached the relay
+	}
 	if p.over != nil {
 		close(p.over)
 		p.log.InfoContext(ctx, "the mail server answers again, and mail goes on")

@@ -61,10 +61,11 @@ var (
 	mailboxCode = regexp.MustCompile(`^[45]\.(1\.(1|2|3|6|10)|2\.[12])$`)
 	// relayCode blames the sender's address, the mail system or its security policy.
 	relayCode = regexp.MustCompile(`^[45]\.(1\.[78]|[37]\.\d+)$`)
-	// relayWords is how servers refuse the sender at RCPT under a code that says nothing, or under none.
+	// relayWords is how servers refuse to pass mail on, which they may do for some domains only.
+	relayWords = regexp.MustCompile(`(?i)relay(ing)? (access )?(denied|not )|(unable|permitted) to relay|server configuration`)
+	// clientWords is how they refuse us at RCPT under a code that says nothing, or under none.
 	// Postfix keeps its objections to the client and its greeting until then.
-	relayWords = regexp.MustCompile(`(?i)relay(ing)? (access )?(denied|not )|(unable|permitted) to relay|authenticat|sender (address|verify)|` +
-		`\b(helo|ehlo)\b|client host|server configuration`)
+	clientWords = regexp.MustCompile(`(?i)authenticat|sender (address|verify)|\b(helo|ehlo)\b|client host`)
 	// senderWords blames the sender's own mailbox or quota, for which Microsoft 365 uses the codes of a recipient's.
 	senderWords = regexp.MustCompile(`(?i)STOREDRV\.Submission|(sending|submission) (quota|limit|rate)`)
 	// quotedAddress may spell any of those words.
@@ -76,19 +77,19 @@ func failureAt(at step, err error) *Failure {
 	if !ok {
 		return &Failure{Outage: true, Answer: fmt.Sprintf("%s: %v", at, err)}
 	}
-	recipient := blamesRecipient(at, reply)
+	words := quotedAddress.ReplaceAllString(reply.Msg, "")
+	recipient := blamesRecipient(at, reply, words)
 	return &Failure{
 		Permanent: recipient && reply.Code >= 500,
 		Recipient: recipient,
-		Outage:    !recipient && blamesNoMessage(at, reply),
+		Outage:    !recipient && blamesNoMessage(at, reply, words),
 		Code:      reply.Code,
 		Answer:    answerText(reply.Code, reply.Msg),
 	}
 }
 
-func blamesRecipient(at step, reply *textproto.Error) bool {
-	enhanced, words := enhancedCode.FindString(reply.Msg), quotedAddress.ReplaceAllString(reply.Msg, "")
-	switch {
+func blamesRecipient(at step, reply *textproto.Error, words string) bool {
+	switch enhanced := enhancedCode.FindString(reply.Msg); {
 	case at == stepConnect || at == stepSender:
 		return false
 	case reply.Code == 421 || reply.Code == 503 || reply.Code/10 == 53 || senderWords.MatchString(words):
@@ -96,17 +97,17 @@ func blamesRecipient(at step, reply *textproto.Error) bool {
 	case mailboxCode.MatchString(enhanced):
 		return true
 	default:
-		return at == stepRecipient && !relayCode.MatchString(enhanced) && !relayWords.MatchString(words)
+		return at == stepRecipient && !relayCode.MatchString(enhanced) && !relayWords.MatchString(words) && !clientWords.MatchString(words)
 	}
 }
 
 // blamesNoMessage leaves out what a relay may say of one domain or of one text, such as a verdict of its filter.
-func blamesNoMessage(at step, reply *textproto.Error) bool {
+func blamesNoMessage(at step, reply *textproto.Error, words string) bool {
 	switch at {
 	case stepRecipient:
-		return reply.Code == 421 || reply.Code/10 == 53
+		return reply.Code == 421 || reply.Code/10 == 53 || senderWords.MatchString(words) || clientWords.MatchString(words)
 	case stepContent:
-		return reply.Code < 500
+		return reply.Code < 500 || senderWords.MatchString(words)
 	default:
 		return true
 	}

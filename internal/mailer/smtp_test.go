@@ -92,6 +92,33 @@ func TestOnlyARefusedRecipientIsPermanent(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatEveryMessageWouldMeetIsAnOutage(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		at     mailtest.Stage
+		code   int
+		text   string
+		outage bool
+	}{
+		{mailtest.AtHello, 421, "4.3.2 Service not available", true},
+		{mailtest.AtSender, 550, "5.1.1 No such sender", true},
+		{mailtest.AtRecipient, 421, "4.7.0 Too many errors", true},
+		{mailtest.AtRecipient, 504, "5.5.2 <web1>: Helo command rejected: need fully-qualified hostname", true},
+		{mailtest.AtRecipient, 553, "5.7.1 <a@b.example>: Sender address rejected: not owned by user", true},
+		{mailtest.AtRecipient, 550, "5.4.5 Daily user sending limit exceeded", true},
+		{mailtest.AtData, 451, "4.3.0 Try later", true},
+		{mailtest.AtRecipient, 450, "4.7.1 Greylisted", false},
+		{mailtest.AtRecipient, 554, "5.7.1 Relay access denied", false},
+		{mailtest.AtRecipient, 550, "<helo@lagoon.example>: Unknown user", false},
+		{mailtest.AtData, 452, "4.2.2 Mailbox full", false},
+		{mailtest.AtData, 554, "5.7.1 This looks like spam", false},
+	} {
+		server := mailtest.Start(t)
+		server.Answer(c.at, c.code, c.text)
+		assert.Equal(t, c.outage, mailer.FailureOf(send(t.Context(), connect(t, server.URL()))).Outage, c.text)
+	}
+}
+
 func TestEveryStepTimesOut(t *testing.T) {
 	t.Parallel()
 	for at := mailtest.AtHello; at <= mailtest.AtStored; at++ {

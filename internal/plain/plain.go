@@ -34,7 +34,12 @@ func isClean(text string) bool {
 }
 
 // Line is [Text] on one line: trimmed, with one space for each run of white space.
-func Line(text string) string { return strings.Join(strings.Fields(Text(text)), " ") }
+func Line(text string) string {
+	if text = Text(text); !strings.ContainsFunc(text, unicode.IsSpace) {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
 
 // Shorten returns text in at most maxLength characters, of which the last is "…" if any are left out.
 func Shorten(text string, maxLength int) string {

@@ -146,7 +146,9 @@ func (f *field) isHiddenCopyOf(shown *field) bool {
 // add takes over what another field says, unless that contradicts what is known.
 func (p *party) add(more party) bool {
 	sum := *p
-	for known, said := range map[**int]*int{&sum.adults: more.adults, &sum.guests: more.guests, &sum.children: more.children, &sum.rooms: more.rooms} {
+	counts := [...]*int{more.adults, more.guests, more.children, more.rooms}
+	for i, known := range [...]**int{&sum.adults, &sum.guests, &sum.children, &sum.rooms} {
+		said := counts[i]
 		if said != nil && *known != nil && **known != *said {
 			return false
 		} else if said != nil {
@@ -217,6 +219,9 @@ type token struct {
 }
 
 func partyTokens(folded string) (tokens []token) {
+	if n, err := strconv.ParseUint(folded, 10, 16); err == nil {
+		return []token{{number: int(n), isNumber: true}}
+	}
 	words := partyToken.FindAllString(folded, -1)
 	for i, word := range words {
 		n, err := strconv.ParseUint(word, 10, 16)

@@ -106,7 +106,7 @@ type reader struct {
 
 // Read returns what the post says.
 func Read(post Post) (result Result) {
-	r := reader{Post: post}
+	r := reader{Post: post, fields: make([]*field, 0, len(post.Fields))}
 	for _, f := range post.Fields {
 		r.fields = append(r.fields, cleaned(f))
 	}
