@@ -11,6 +11,7 @@ const (
 	// MaxAbridged is the bytes of an enquiry's answers that are screened, indexed and mailed.
 	MaxAbridged = 20_000
 	// maxAbridgedLabel is in characters. A field with no label goes by its name, which can be of any length.
+	// Labels are cut to it only when together they have over [MaxAbridged] bytes, which a hotel's own wording never needs.
 	maxAbridgedLabel = 200
 	// valueOverhead makes many tiny values weigh what it takes to part them.
 	valueOverhead = 3
@@ -43,13 +44,23 @@ func bytesOf(values []string) (size int) {
 // Only the longest are shortened, so padding one field hides no other. What it was given stays as it is.
 func Abridge(answers []Answer) (abridged []Answer, shortened bool) {
 	abridged = slices.Clone(answers)
-	share := fairShare(answers)
+	share, padded := fairShare(answers), labelBytes(answers) > MaxAbridged
 	for i, a := range answers {
-		abridged[i].Name, abridged[i].Label = plain.Shorten(a.Name, maxAbridgedLabel), plain.Shorten(a.Label, maxAbridgedLabel)
+		abridged[i].Name = plain.Shorten(a.Name, maxAbridgedLabel)
+		if padded {
+			abridged[i].Label = plain.Shorten(a.Label, maxAbridgedLabel)
+		}
 		abridged[i].Values, abridged[i].Posted = valuesWithin(a.Values, share), valuesWithin(a.Posted, share)
 		shortened = shortened || bytesOf(a.Values) > share || abridged[i].Label != a.Label
 	}
 	return abridged, shortened
+}
+
+func labelBytes(answers []Answer) (size int) {
+	for _, a := range answers {
+		size += len(a.Label)
+	}
+	return size
 }
 
 // fairShare is the most that each answer may keep, if all are to fit.

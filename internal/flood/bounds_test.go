@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/testkit"
 )
 
@@ -105,4 +106,24 @@ func TestAbridgingKeepsToItsBoundAndSaysWhenItLeavesSomethingOut(t *testing.T) {
 		}
 		require.LessOrEqual(t, size, enquiry.MaxAbridged)
 	})
+}
+
+func TestAHotelsLongConsentIsNeitherAFloodNorCutInTheAlert(t *testing.T) {
+	t.Parallel()
+	kit := testkit.New(t)
+	lagoon, wording := kit.Hotel("Lagoon"), strings.Repeat("Send me news. ", 70)+"Until I object."
+	form, err := kit.App.Hotels.Form(t.Context(), testkit.Scope(lagoon), hotel.Main)
+	require.NoError(t, err)
+	form.Newsletter, form.Consent = true, hotel.Text{Default: wording}
+	require.NoError(t, kit.App.Hotels.PublishForm(t.Context(), testkit.Scope(lagoon), hotel.Main, form.Definition))
+
+	for range 11 {
+		kit.Enquire(lagoon, testkit.Fields{"_form": "2", hotel.NewsletterField: "Yes", "message": "Hello"})
+	}
+	kit.Dispatch()
+
+	require.Zero(t, kit.Count("enquiries WHERE spam"))
+	mail := kit.Mail.WaitFor(t, "desk@lagoon.example", 11)[0]
+	assert.Contains(t, strings.Join(strings.Fields(mail.Text), " "), wording)
+	assert.NotContains(t, mail.Text, "shortened here")
 }
