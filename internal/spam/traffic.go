@@ -43,6 +43,8 @@ type trafficSigns struct{ repeated, burst, flood bool }
 type trafficKey struct {
 	hotel     tenant.HotelID
 	oversized bool
+	// forwarded keeps the standby's copies apart. They are counted by when they were kept, which can be hours ago.
+	forwarded bool
 	text      [sha256.Size]byte
 }
 
@@ -72,20 +74,22 @@ func (t *Traffic) Observe(e enquiry.Enquiry) Sample {
 		if utf8.RuneCountInString(text) >= minRepeat {
 			signs.repeated = t.count(trafficKey{hotel: e.HotelID, text: sha256.Sum256([]byte(text))}, e.ReceivedAt, repeatWindow) >= repeatsFrom
 		}
-		if s.Oversized {
-			// After an outage the standby forwards at once what took hours to come.
-			signs.flood = t.count(trafficKey{hotel: e.HotelID, oversized: true}, *cmp.Or(e.KeptAt, &e.ReceivedAt), burstWindow) >= floodFrom
+		// After an outage the standby forwards at once what took hours to come.
+		key, sentAt := trafficKey{hotel: e.HotelID, forwarded: e.KeptAt != nil}, *cmp.Or(e.KeptAt, &e.ReceivedAt)
+		signs.burst = t.count(key, sentAt, burstWindow) >= burstFrom
+		if key.oversized = s.Oversized; key.oversized {
+			signs.flood = t.count(key, sentAt, burstWindow) >= floodFrom
 		}
-		signs.burst = t.count(trafficKey{hotel: e.HotelID}, e.ReceivedAt, burstWindow) >= burstFrom
 		t.counted.Add(e.ID, signs)
 	}
 	s.Repeated, s.Burst, s.Flood = signs.repeated, signs.burst, signs.flood
 	return s
 }
 
+// count opens a new window for a time that is far from the present one, also in its past.
 func (t *Traffic) count(key trafficKey, at time.Time, length time.Duration) int {
 	w, _ := t.counts.Get(key)
-	if at.Sub(w.since) > length {
+	if at.Sub(w.since).Abs() > length {
 		w = window{since: at}
 	}
 	w.count++

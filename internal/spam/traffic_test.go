@@ -1,6 +1,7 @@
 package spam_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -48,5 +49,25 @@ func TestARetriedBatchCountsOnce(t *testing.T) {
 			require.Equal(t, i == 4, s.Repeated, "only the fifth is a repeat, at each attempt")
 			require.False(t, s.Burst)
 		}
+	}
+}
+
+func TestForwardedCopiesAreCountedByWhenTheyWereKept(t *testing.T) {
+	t.Parallel()
+	traffic, hotel, now := spam.NewTraffic(), id.New[tenant.Hotel](), time.Now()
+	huge := []enquiry.Answer{{Name: "signature", Values: []string{strings.Repeat("x", enquiry.MaxAbridged)}}}
+	observe := func(keptAt *time.Time) spam.Sample {
+		return traffic.Observe(enquiry.Enquiry{HotelID: hotel, ID: id.New[enquiry.Enquiry](), Answers: huge, ReceivedAt: now, KeptAt: keptAt})
+	}
+
+	for direct := 1; direct <= 10; direct++ {
+		require.Equal(t, direct == 10, observe(nil).Flood, "copies neither add to a direct flood nor hide it")
+		for i := range 12 {
+			s := observe(new(now.Add(-time.Duration(direct*12+i) * 5 * time.Minute)))
+			require.False(t, s.Flood || s.Burst, "they came five minutes apart")
+		}
+	}
+	for kept := 1; kept <= 10; kept++ {
+		require.Equal(t, kept == 10, observe(new(now.Add(-time.Hour))).Flood, "a flood at the standby is one")
 	}
 }
