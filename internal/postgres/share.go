@@ -65,7 +65,7 @@ func (db *DB) inShare(ctx context.Context, hotel tenant.HotelID, transact func(c
 	}
 	for _, queue := range queues {
 		if !queue.TryAcquire(1) {
-			if err := r.await(ctx, queue, came.Add(limit), hotel); err != nil {
+			if err := r.await(ctx, queue, came.Add(limit), db.shares.refusal(queue, hotel)); err != nil {
 				return err
 			}
 		}
@@ -74,10 +74,17 @@ func (db *DB) inShare(ctx context.Context, hotel tenant.HotelID, transact func(c
 	return transact(context.WithValue(ctx, waitedKey{}, time.Since(came)))
 }
 
-func (r *request) await(ctx context.Context, queue *semaphore.Weighted, until time.Time, hotel tenant.HotelID) error {
+// refusal is the error for a wait in a queue that lasts too long. It blames a hotel only for its own queue.
+func (s *shares) refusal(queue *semaphore.Weighted, hotel tenant.HotelID) error {
+	if queue == s.heavy {
+		return fault.New(fault.Unavailable, "busy.reports").Because(errors.New("the turns at heavy work, which all hotels share, are taken"))
+	}
+	return fault.New(fault.Unavailable, "busy.hotel").Because(fmt.Errorf("hotel %s has more requests than its share of the database takes", hotel))
+}
+
+func (r *request) await(ctx context.Context, queue *semaphore.Weighted, until time.Time, busy error) error {
 	ctx, cancel := r.withinGrace(ctx)
 	defer cancel()
-	busy := fault.New(fault.Unavailable, "busy.hotel").Because(fmt.Errorf("hotel %s has more requests than its share of the database takes", hotel))
 	ctx, cancel = context.WithDeadlineCause(ctx, until, busy)
 	defer cancel()
 

@@ -2,6 +2,7 @@ package postgres_test
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"testing"
 
@@ -51,4 +52,21 @@ func TestAnExportThatHasBegunOutwaitsAReportThatIsRefused(t *testing.T) {
 	}))
 
 	assert.NoError(t, <-nextPage)
+}
+
+func TestAHotelIsNotBlamedForOtherHotelsReports(t *testing.T) {
+	t.Parallel()
+	db := testkit.Database(t)
+	report := func(work func(postgres.HotelTx) error) error {
+		return db.InHotel(postgres.Heavy(postgres.ForRequest(t.Context())), tenant.Background(id.New[tenant.Hotel]()), "test", work)
+	}
+
+	err := report(func(postgres.HotelTx) error {
+		return report(func(postgres.HotelTx) error { return report(nothing) })
+	})
+
+	failure, ok := errors.AsType[*fault.Error](err)
+	require.True(t, ok && fault.Is(err, fault.Unavailable), err)
+	assert.Equal(t, "busy.reports", failure.Message.ID)
+	assert.ErrorContains(t, err, "which all hotels share")
 }
