@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 )
 
@@ -19,11 +20,12 @@ type Backlog struct {
 	OldestUnsentAt *time.Time
 }
 
-// ReadBacklog reads the backlog of the hotels that tx sees.
+// ReadBacklog reads the backlog of the hotels that tx sees, unless they are deleted.
 func ReadBacklog(tx postgres.Tx) (backlog Backlog, err error) {
 	defer fault.Wrap(&err, "count unsent alerts")
 	err = tx.Raw(`
-		SELECT count(*) AS unsent, min(since) AS oldest_unsent_at, (SELECT count(*) FROM missed_enquiries) AS missed
+		SELECT count(*) AS unsent, min(since) AS oldest_unsent_at,
+			(SELECT count(*) FROM missed_enquiries WHERE ` + hotel.IsNotDeleted("hotel_id") + `) AS missed
 		FROM (
 			SELECT CASE WHEN a.message_id IS NOT NULL THEN a.created_at
 			            WHEN e.hotel_alerted_at IS NULL OR a.created_at < e.hotel_alerted_at
@@ -32,10 +34,11 @@ func ReadBacklog(tx postgres.Tx) (backlog Backlog, err error) {
 			FROM alerts a
 			CROSS JOIN LATERAL (SELECT coalesce(released_at, received_at) AS owed_since, hotel_alerted_at
 			                    FROM enquiries WHERE hotel_id = a.hotel_id AND id = a.enquiry_id LIMIT 1) AS e
-			WHERE ` + unsent + `
+			WHERE ` + unsent + ` AND ` + hotel.IsNotDeleted("a.hotel_id") + `
 			UNION ALL
 			SELECT coalesce(released_at, received_at) FROM enquiries
 			WHERE dispatched_at IS NULL AND (source = 'form' OR mail IS NOT NULL) AND NOT spam AND status <> 'erased'
+			  AND ` + hotel.IsNotDeleted("hotel_id") + `
 		) AS waiting`).Scan(&backlog).Error
 	return backlog, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -31,7 +32,8 @@ func (s *Service) Health(ctx context.Context) (health Health, err error) {
 			SELECT last_accepted_at, relay_failed_at, relay_answer
 			FROM (SELECT max(changed_at) AS last_accepted_at FROM alerts WHERE state = 'accepted') AS accepted
 			LEFT JOIN (SELECT changed_at AS relay_failed_at, answer AS relay_answer
-			           FROM alerts WHERE ` + unsent + ` AND relay_fault ORDER BY changed_at DESC LIMIT 1) AS relay ON true`).
+			           FROM alerts WHERE ` + unsent + ` AND relay_fault AND ` + hotel.IsNotDeleted("hotel_id") + `
+			           ORDER BY changed_at DESC LIMIT 1) AS relay ON true`).
 			Scan(&health).Error
 		if err != nil {
 			return err
@@ -82,7 +84,7 @@ func failingRecipients(tx postgres.Tx, limit any, into *[]FailingRecipient) erro
 		       count(DISTINCT a.enquiry_id) AS enquiries, max(a.changed_at) AS last_at,
 		       (array_agg(a.answer ORDER BY a.changed_at DESC))[1] AS answer
 		FROM (SELECT `+columns+` FROM alerts WHERE unresolved UNION ALL SELECT `+columns+` FROM alerts WHERE state = 'retrying') AS a
-		JOIN hotels h ON h.id = a.hotel_id AND `+stillRecipient("a")+`
+		JOIN hotels h ON h.id = a.hotel_id AND `+hotel.NotDeleted+` AND `+stillRecipient("a")+`
 		WHERE a.enquiry_id IS NOT NULL AND (NOT a.relay_fault OR `+passedOver+`)
 		GROUP BY a.hotel_id, h.slug, h.name, a.recipient
 		ORDER BY enquiries DESC, h.slug, a.recipient LIMIT ?`, limit).Scan(into).Error

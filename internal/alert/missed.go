@@ -44,7 +44,7 @@ func CountMissedIn(tx postgres.HotelTx) (count int, err error) {
 func (s *Service) noticeMissed(tx postgres.UnscopedTx) error {
 	var missed []enquiry.Enquiry
 	err := tx.Raw(`
-		WITH missed AS MATERIALIZED (SELECT hotel_id, enquiry_id FROM missed_enquiries WHERE dispatched),
+		WITH missed AS MATERIALIZED (SELECT hotel_id, enquiry_id FROM missed_enquiries WHERE dispatched AND `+hotel.IsNotDeleted("hotel_id")+`),
 		forgotten AS (
 			DELETE FROM noticed_misses n
 			WHERE NOT EXISTS (SELECT FROM missed WHERE hotel_id = n.hotel_id AND enquiry_id = n.enquiry_id)

@@ -49,7 +49,7 @@ func (s *Service) Sweep(ctx context.Context) error {
 
 // orphaned is the condition on a copy a that could be sent, and that no job will send.
 func orphaned() string {
-	return unsent + ` AND NOT ` + queued + ` AND ` + queue.Orphaned + `
+	return unsent + ` AND NOT ` + queued + ` AND ` + queue.Orphaned + ` AND ` + hotel.IsNotDeleted("a.hotel_id") + `
 		AND CASE WHEN ` + hotel.IsAwaited("a.hotel_id", "a.recipient") + ` THEN NOT ` + stillRecipient("a") + ` ELSE true END`
 }
 

@@ -60,7 +60,7 @@ const hotelName = `coalesce(h.name, (
 
 func readPage(tx postgres.Tx, filter Filter) (page Page, err error) {
 	lines := tx.Table("audit_log a").Select(postgres.Columns[Entry]("a") + ", h.slug AS hotel_slug, " + hotelName + " AS hotel_name").
-		Joins("LEFT JOIN hotels h ON h.id = a.hotel_id")
+		Joins("LEFT JOIN hotels h ON h.id = a.hotel_id AND h.deleted_at IS NULL")
 	page.Lines, page.Position, err = paging.Read(filter.narrow(lines), "a.id", filter.Before, PageSize, func(l Line) ID { return l.ID })
 	return page, err
 }

@@ -58,7 +58,7 @@ func (d Domain) ensure(tx postgres.Tx, word string, a Address) (_ string, err er
 	// Senders of all hotels share their connections, so none waits for a hotel that is locked.
 	err = tx.Exec(`
 		INSERT INTO mail_addresses (hotel_id, mailbox, enquiry_id, recipient)
-		SELECT id, ?, ?::uuid, ? FROM hotels WHERE id = ? FOR KEY SHARE NOWAIT
+		SELECT id, ?, ?::uuid, ? FROM hotels WHERE id = ? AND `+hotel.NotDeleted+` FOR KEY SHARE NOWAIT
 		ON CONFLICT DO NOTHING`, a.Mailbox, a.EnquiryID, a.Recipient, a.HotelID).Error
 	if err != nil {
 		return "", err
@@ -113,7 +113,7 @@ func (s *Service) FindAddress(ctx context.Context, recipient string) (a Address,
 	mailbox, _, _ := strings.Cut(strings.ToLower(strings.Trim(plain.Line(recipient), `<>"`)), "@")
 	mailbox, _, _ = strings.Cut(mailbox, "+")
 	err = s.config.DB.StatementAcrossHotels(ctx, "find a mail address", func(tx postgres.UnscopedTx) error {
-		return tx.Take(&a, "mailbox = ?", mailbox).Error
+		return tx.Where(hotel.IsNotDeleted("hotel_id")).Take(&a, "mailbox = ?", mailbox).Error
 	})
 	return a, err
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 )
 
@@ -18,12 +19,13 @@ type Backlog struct {
 	Failed int
 }
 
-// ReadBacklog reads that of the hotels that tx sees, from two partial indexes.
+// ReadBacklog reads that of the hotels that tx sees and that are not deleted, from two partial indexes.
 func ReadBacklog(tx postgres.Tx) (backlog Backlog, err error) {
 	defer fault.Wrap(&err, "count unsent messages")
 	err = tx.Raw(`
 		SELECT count(*) AS unsent, min(at) AS oldest_unsent_at,
-			(SELECT count(*) FROM messages WHERE state IN ('bounced', 'failed') AND at > now() - make_interval(days => ?)) AS failed
-		FROM messages WHERE `+unsent, FailureDays).Scan(&backlog).Error
+			(SELECT count(*) FROM messages WHERE state IN ('bounced', 'failed') AND at > now() - make_interval(days => ?)
+			 AND `+hotel.IsNotDeleted("hotel_id")+`) AS failed
+		FROM messages WHERE `+unsent+` AND `+hotel.IsNotDeleted("hotel_id"), FailureDays).Scan(&backlog).Error
 	return backlog, err
 }

@@ -119,7 +119,7 @@ func (s *Service) Sweep(ctx context.Context) error {
 	const maxRevived = 200
 	return s.config.DB.AcrossHotels(ctx, "revive messages", func(tx postgres.UnscopedTx) error {
 		var orphans []Message
-		err := tx.Raw(`SELECT hotel_id, id FROM messages WHERE `+unsent+` AND `+queue.Orphaned+`
+		err := tx.Raw(`SELECT hotel_id, id FROM messages WHERE `+unsent+` AND `+queue.Orphaned+` AND `+hotel.IsNotDeleted("hotel_id")+`
 			LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, maxRevived).Scan(&orphans).Error
 		for i := 0; err == nil && i < len(orphans); i++ {
 			if err = s.enqueue(tx, &orphans[i]); err == nil {

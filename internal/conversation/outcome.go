@@ -7,6 +7,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/letter"
 	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/postgres"
@@ -96,7 +97,8 @@ func (s *Service) RecordReportFor(ctx context.Context, hotel tenant.HotelID, of 
 func (s *Service) recordReportOf(ctx context.Context, r letter.Report, condition string, values ...any) (found bool, err error) {
 	var match []Message
 	err = s.config.DB.StatementAcrossHotels(ctx, "find a reported message", func(tx postgres.UnscopedTx) error {
-		return tx.Where(condition, values...).Where("state NOT IN ('', 'held', 'unmailed')").Order("at DESC").Limit(1).Find(&match).Error
+		return tx.Where(condition, values...).Where(hotel.IsNotDeleted("hotel_id")).
+			Where("state NOT IN ('', 'held', 'unmailed')").Order("at DESC").Limit(1).Find(&match).Error
 	})
 	if err != nil || len(match) == 0 {
 		return false, err

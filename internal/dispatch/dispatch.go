@@ -18,6 +18,7 @@ import (
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -194,7 +195,7 @@ func (d *Dispatcher) dispatch(ctx context.Context, condition clause.Expr) (batch
 	return batch, full, err
 }
 
-// claim locks waiting rows, and reads as many as make a full batch by number or by weight. It passes over a hotel that is locked.
+// claim locks waiting rows, and reads as many as make a full batch by number or by weight. It passes over a hotel that is locked or deleted.
 // Answers that are stored compressed are weighed by a high guess, since reading them all for each batch would slow it.
 func claim(tx postgres.UnscopedTx, condition clause.Expr) (batch []enquiry.Enquiry, full bool, err error) {
 	var rows []struct {
@@ -207,7 +208,8 @@ func claim(tx postgres.UnscopedTx, condition clause.Expr) (batch []enquiry.Enqui
 			FROM (
 				SELECT *, octet_length(message) + coalesce(pg_column_size(answers), 0)
 					* CASE WHEN pg_column_compression(answers) IS NULL THEN 1 ELSE 30 END AS own_weight
-				FROM enquiries WHERE dispatched_at IS NULL AND ? AND `+postgres.HotelNotLocked("enquiries.hotel_id")+`
+				FROM enquiries WHERE dispatched_at IS NULL AND ?
+					AND `+hotel.IsNotDeleted("hotel_id")+` AND `+postgres.HotelNotLocked("enquiries.hotel_id")+`
 				ORDER BY hotel_id, id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED
 			) AS locked
 		) AS weighed

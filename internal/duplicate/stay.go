@@ -11,6 +11,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/civil"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -167,7 +168,8 @@ func (s *Service) UniteEarlierStays(ctx context.Context) error {
 		return tx.Raw(`
 			SELECT g.hotel_id, (array_agg(e.id))[1] AS enquiry_id
 			FROM duplicate_groups g JOIN enquiries e ON (e.hotel_id, e.id) = (g.hotel_id, g.enquiry_id) AND NOT e.spam
-			GROUP BY g.hotel_id, g.group_id HAVING count(DISTINCT (e.status, e.assignee_id)) > 1 AND ` + postgres.HotelNotLocked("g.hotel_id")).Scan(&divided).Error
+			GROUP BY g.hotel_id, g.group_id HAVING count(DISTINCT (e.status, e.assignee_id)) > 1
+				AND ` + hotel.IsNotDeleted("g.hotel_id") + ` AND ` + postgres.HotelNotLocked("g.hotel_id")).Scan(&divided).Error
 	})
 	for _, stay := range divided {
 		if ctx.Err() != nil {

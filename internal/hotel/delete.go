@@ -23,10 +23,15 @@ const (
 	NotDeleted = "deleted_at IS NULL"
 )
 
+// IsNotDeleted is [NotDeleted] for a row that has a hotel's id. It reads the few deleted hotels once for a statement.
+func IsNotDeleted(hotel string) string {
+	return hotel + " <> ALL(ARRAY(SELECT deleted.id FROM hotels deleted WHERE deleted.deleted_at IS NOT NULL))"
+}
+
 type retiredSlug struct{ Slug string }
 
-// Delete ends the hotel at once for guests, its people and its programs, and retires its slug: an old snippet or outbox
-// must never deliver to another hotel. A small hotel's data is gone when it returns, and [Service.Purge] removes any other's.
+// Delete ends the hotel at once for guests, its people, its programs and all that waits to be sent, and retires its slug: an old snippet
+// or outbox must never deliver to another hotel. A small hotel's data is gone when it returns, and [Service.Purge] removes any other's.
 func (s *Service) Delete(ctx context.Context, scope tenant.Scope) error {
 	var h Hotel
 	err := s.db.AcrossHotels(ctx, "delete a hotel", func(tx postgres.UnscopedTx) (err error) {
@@ -36,7 +41,7 @@ func (s *Service) Delete(ctx context.Context, scope tenant.Scope) error {
 		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&retiredSlug{h.Slug}).Error; err != nil {
 			return err
 		}
-		// The suspension stops reminders, and a server of the previous release, from serving it.
+		// The suspension stops a server of the previous release from serving it.
 		if err := tx.Exec(`UPDATE hotels SET deleted_at = now(), suspended_at = now() WHERE id = ?`, h.ID).Error; err != nil {
 			return err
 		}
@@ -52,6 +57,14 @@ func (s *Service) Delete(ctx context.Context, scope tenant.Scope) error {
 		_, _ = s.purgeSome(ctx, h.ID) // The deletion stands, and Purge meets and reports any failure of this.
 	}
 	return err
+}
+
+// IsPurged reports whether nothing is left of a deleted hotel.
+func (s *Service) IsPurged(ctx context.Context, scope tenant.Scope) (purged bool, err error) {
+	err = s.db.StatementAcrossHotels(ctx, "look for a deleted hotel", func(tx postgres.UnscopedTx) error {
+		return tx.Raw(`SELECT NOT EXISTS (SELECT FROM hotels WHERE id = ?)`, scope.Hotel).Scan(&purged).Error
+	})
+	return purged, err
 }
 
 // Purge removes the data of deleted hotels, which take turns. It commits batch by batch, so no lock

@@ -17,8 +17,11 @@ type Routing struct {
 	Forms Forms
 }
 
-// RecipientsOf returns whom the alerts of the form with that slug go to.
+// RecipientsOf returns whom the alerts of the form with that slug go to. The zero Routing, as of a deleted hotel, reaches nobody.
 func (r Routing) RecipientsOf(form string) Recipients {
+	if len(r.Forms) == 0 {
+		return nil
+	}
 	named, _ := r.Forms.Named(form)
 	return r.Hotel.RecipientsOf(named)
 }
@@ -79,7 +82,7 @@ func IsRecipient(hotel, form, address string) string {
 		AND (listed.form = ` + form + `) IS NOT FALSE AND listed.alert_emails @> to_jsonb(` + address + `))`
 }
 
-// LoadRoutings reads where some hotels' enquiries go at this moment, in one statement.
+// LoadRoutings reads where some hotels' enquiries go at this moment, in one statement. It leaves out those that are deleted.
 func LoadRoutings(tx postgres.Tx, hotels ...tenant.HotelID) (map[tenant.HotelID]Routing, error) {
 	var found []struct {
 		Hotel
@@ -90,7 +93,7 @@ func LoadRoutings(tx postgres.Tx, hotels ...tenant.HotelID) (map[tenant.HotelID]
 			SELECT jsonb_agg(jsonb_build_object('Slug', slug, 'Name', name, 'Kind', kind, 'Recipients', alert_emails,
 				'Acknowledge', acknowledge, 'ArchivedAt', archived_at) ORDER BY created_at, slug)
 			FROM forms WHERE hotel_id = h.id) AS others
-		FROM hotels h WHERE id = ANY(?::uuid[])`, postgres.Array(hotels)).Find(&found).Error
+		FROM hotels h WHERE id = ANY(?::uuid[]) AND `+NotDeleted, postgres.Array(hotels)).Find(&found).Error
 	if err != nil {
 		return nil, fmt.Errorf("load hotels with their forms: %w", err)
 	}

@@ -30,10 +30,11 @@ func NewService(db, lookups *postgres.DB, now func() time.Time) *Service {
 	return &Service{db: db, lookups: lookups, now: now}
 }
 
-// Load reads one hotel in the caller's transaction.
+// Load reads one hotel in the caller's transaction. A deleted
+// one is not found, which ends any job that would send something for it.
 func Load(tx postgres.Tx, id tenant.HotelID) (h Hotel, err error) {
 	defer fault.Wrap(&err, "load the hotel")
-	err = tx.Take(&h, "id = ?", id).Error
+	err = tx.Where(NotDeleted).Take(&h, "id = ?", id).Error
 	return h, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/hotelierkit/enquiries/internal/enquiry"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -52,7 +53,7 @@ func (s *Service) SearchAcrossHotels(ctx context.Context, typed string) (hits []
 		return tx.Raw(`
 			SELECT `+enquiry.Columns("e")+`, h.slug AS hotel_slug, h.name AS hotel_name
 			FROM (
-				SELECT hotel_id, enquiry_id AS id FROM enquiry_search WHERE terms @@ ?::tsquery
+				SELECT hotel_id, enquiry_id AS id FROM enquiry_search WHERE terms @@ ?::tsquery AND `+hotel.IsNotDeleted("hotel_id")+`
 				ORDER BY enquiry_id DESC LIMIT ?
 			) AS matches
 			JOIN enquiries e USING (hotel_id, id)

@@ -12,6 +12,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/audit"
 	"github.com/hotelierkit/enquiries/internal/enquiry"
 	"github.com/hotelierkit/enquiries/internal/fault"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
@@ -124,12 +125,12 @@ func (s *Service) Sweep(ctx context.Context) error {
 	err := s.db.AcrossHotels(ctx, "find expired enquiries", func(tx postgres.UnscopedTx) error {
 		return tx.Raw(`
 			SELECT id FROM hotels
-			WHERE id IN (SELECT hotel_id FROM retention_periods)
-				OR EXISTS (SELECT FROM enquiries WHERE hotel_id = hotels.id AND ?)
+			WHERE `+hotel.NotDeleted+` AND (id IN (SELECT hotel_id FROM retention_periods)
+				OR EXISTS (SELECT FROM enquiries WHERE hotel_id = hotels.id AND ?))
 			ORDER BY random()`, s.staleSpam()).Scan(&hotels).Error
 	})
-	for _, hotel := range hotels {
-		if err = errors.Join(err, s.sweepHotel(ctx, tenant.Background(hotel))); ctx.Err() != nil {
+	for _, id := range hotels {
+		if err = errors.Join(err, s.sweepHotel(ctx, tenant.Background(id))); ctx.Err() != nil {
 			break
 		}
 	}

@@ -65,7 +65,7 @@ func (r *Log) list(ctx context.Context, limit int, condition string, values ...a
 		return tx.Table("refused_attempts r").
 			Select("r.id, r.hotel_id, r.tried_slug, r.form, r.at, r.code, r.fields, r.reasons, r.origin, r.reference, h.slug AS hotel_slug, h.name AS hotel_name").
 			Joins("LEFT JOIN hotels h ON h.id = r.hotel_id").Where(condition, values...).Where("r.at >= ?", r.cutoff()).
-			Order("r.id DESC").Limit(limit).Scan(&found).Error
+			Where(hotel.NotDeleted).Order("r.id DESC").Limit(limit).Scan(&found).Error
 	})
 	return found, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hotelierkit/enquiries/internal/alert"
 	"github.com/hotelierkit/enquiries/internal/conversation"
 	"github.com/hotelierkit/enquiries/internal/flood"
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/onboarding"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/standby"
@@ -104,7 +105,7 @@ func (s *Service) backlog(ctx context.Context, limit any) (backlog Backlog, err 
 		return tx.Raw(`
 			SELECT m.hotel_id, m.enquiries, m.since, h.slug, h.name, count(*) OVER () AS all_hotels, sum(m.enquiries) OVER ()::bigint AS all_enquiries
 			FROM (SELECT hotel_id, count(*) AS enquiries, min(owed_since) AS since FROM missed_enquiries GROUP BY hotel_id) AS m
-			JOIN hotels h ON h.id = m.hotel_id
+			JOIN hotels h ON h.id = m.hotel_id AND `+hotel.NotDeleted+`
 			ORDER BY m.enquiries DESC, h.slug LIMIT ?`, limit).Scan(&rows).Error
 	})
 	for _, row := range rows {

@@ -159,13 +159,15 @@ func (k *Kit) Eventually(what string, holds func() bool) {
 	}
 }
 
-// Dispatch returns once every stored enquiry is dispatched.
+// Dispatch returns once every stored enquiry is dispatched, except a deleted hotel's.
 func (k *Kit) Dispatch() {
 	k.T.Helper()
 	if k.App.Config.NoWorkers {
 		require.NoError(k.T, k.App.Dispatcher.Drain(k.T.Context()))
 	}
-	k.Eventually("every enquiry is dispatched", func() bool { return k.Count("enquiries WHERE dispatched_at IS NULL") == 0 })
+	k.Eventually("every enquiry is dispatched", func() bool {
+		return k.Count("enquiries WHERE dispatched_at IS NULL AND "+hotel.IsNotDeleted("hotel_id")) == 0
+	})
 }
 
 // DrainJobs returns once everything is dispatched and no job is running or due.

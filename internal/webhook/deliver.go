@@ -60,7 +60,7 @@ type outgoing struct {
 func (s *Service) deliver(ctx context.Context, j *river.Job[job]) error {
 	out, err := s.prepare(ctx, j)
 	if fault.Is(err, fault.NotFound) {
-		return nil // the enquiry is erased, the endpoint removed, or the job replaced
+		return nil // the enquiry is erased, the hotel deleted, the endpoint removed, or the job replaced
 	}
 	if err != nil || out.delivery.State != Waiting {
 		return err

@@ -3,6 +3,7 @@ package webhook
 import (
 	"context"
 
+	"github.com/hotelierkit/enquiries/internal/hotel"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
 )
@@ -26,7 +27,7 @@ func (s *Service) Revive(ctx context.Context) error {
 		var orphans []Delivery
 		err := tx.Raw(`
 			SELECT `+postgres.Columns[Delivery]("webhook_deliveries")+`
-			FROM webhook_deliveries WHERE state = 'waiting' AND `+queue.Orphaned+`
+			FROM webhook_deliveries WHERE state = 'waiting' AND `+queue.Orphaned+` AND `+hotel.IsNotDeleted("hotel_id")+`
 			LIMIT ? FOR NO KEY UPDATE SKIP LOCKED`, perRun).Scan(&orphans).Error
 		if err != nil {
 			return err

@@ -119,7 +119,7 @@ func Take(ctx context.Context, db *postgres.DB, servers hotel.Servers) ([]byte, 
 // loadEntries reads the versions last, so that each form's present one is among them.
 func loadEntries(tx postgres.UnscopedTx) ([]entry, error) {
 	var hotels []hotel.Hotel
-	if err := tx.Order("slug").Find(&hotels).Error; err != nil {
+	if err := tx.Where(hotel.NotDeleted).Order("slug").Find(&hotels).Error; err != nil {
 		return nil, err
 	}
 	ids := make([]tenant.HotelID, len(hotels))

@@ -94,7 +94,7 @@ func (h Lifecycle) delete(c *gin.Context, of subject) error {
 	if err := h.Hotels.Delete(c.Request.Context(), of.scope); err != nil {
 		return err
 	}
-	if _, err := h.Hotels.Get(c.Request.Context(), of.scope); !fault.Is(err, fault.NotFound) {
+	if purged, err := h.Hotels.IsPurged(c.Request.Context(), of.scope); err != nil || !purged {
 		return edge.Redirect(c, "/staff", "console.purging", "Name", of.Name)
 	}
 	return edge.Redirect(c, "/staff", "console.deleted", "Name", of.Name)
