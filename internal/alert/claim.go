@@ -65,10 +65,10 @@ func claimShares(tx postgres.UnscopedTx, jobID int64, hotels []tenant.HotelID, s
 	err = tx.Raw(`
 		WITH claimed AS (
 			UPDATE alerts a SET job_id = ?
-			FROM unnest(?::uuid[]) WITH ORDINALITY AS hotel (id, place), LATERAL (
-				SELECT ctid FROM alerts WHERE `+queued+` AND hotel_id = hotel.id ORDER BY id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED) AS oldest
-			WHERE a.ctid = oldest.ctid AND `+postgres.HotelNotLocked("hotel.id")+`
-			RETURNING a.*, hotel.place
+			FROM unnest(?::uuid[]) WITH ORDINALITY AS turn (hotel_id, place), LATERAL (
+				SELECT ctid FROM alerts WHERE `+queued+` AND hotel_id = turn.hotel_id ORDER BY id LIMIT ? FOR NO KEY UPDATE SKIP LOCKED) AS oldest
+			WHERE a.ctid = oldest.ctid AND `+postgres.HotelNotLocked("turn.hotel_id")+`
+			RETURNING a.*, turn.place
 		)
 		SELECT `+postgres.Columns[Alert]("claimed")+`, coalesce(extract(epoch FROM now() - first_tried_at) * 1e9, 0)::bigint AS failing_for
 		FROM claimed ORDER BY row_number() OVER (PARTITION BY hotel_id ORDER BY id), place`,
