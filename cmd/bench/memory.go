@@ -32,11 +32,11 @@ func processorTime(pid int) time.Duration {
 	var minutes, seconds float64
 	if runtime.GOOS == "linux" {
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		var user, system time.Duration // in hundredths of a second
+		var user, system int64 // in hundredths of a second
 		if fields := strings.Fields(string(stat)); len(fields) > 14 {
 			_, _ = fmt.Sscan(fields[13]+" "+fields[14], &user, &system)
 		}
-		return (user + system) * 10 * time.Millisecond
+		return time.Duration(user+system) * 10 * time.Millisecond
 	}
 	used, _ := exec.Command("ps", "-o", "time=", "-p", strconv.Itoa(pid)).Output()
 	_, _ = fmt.Sscanf(strings.TrimSpace(string(used)), "%f:%f", &minutes, &seconds)

@@ -163,12 +163,13 @@ func blamesARow(err error) bool {
 func (d *Dispatcher) oneByOne(ctx context.Context, batch []enquiry.Enquiry) error {
 	for _, e := range batch {
 		claimed, _, err := d.dispatch(ctx, gorm.Expr("hotel_id = ? AND id = ?", e.HotelID, e.ID))
-		if postgres.MetLock(err) {
+		switch {
+		case postgres.MetLock(err):
 			d.locked[e.HotelID] = d.now().Add(lockedPause)
-		} else if len(claimed) > 0 && blamesARow(err) {
+		case len(claimed) > 0 && blamesARow(err):
 			d.failed[e.ID] = d.now().Add(quarantine)
 			d.log.ErrorContext(ctx, "cannot dispatch an enquiry; trying again in a minute", "enquiry", e.ID, "error", err)
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 	}

@@ -96,7 +96,7 @@ func TestAbridgingKeepsToItsBoundAndSaysWhenItLeavesSomethingOut(t *testing.T) {
 		before := fmt.Sprint(answers)
 		abridged, shortened := enquiry.Abridge(answers)
 
-		require.True(t, before == fmt.Sprint(answers), "what is stored is not cut")
+		require.Equal(t, before, fmt.Sprint(answers), "what is stored is not cut")
 		require.Equal(t, before != fmt.Sprint(abridged), shortened)
 		size := 0
 		for i, answer := range abridged {
