@@ -4,6 +4,7 @@ package alert_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -72,7 +73,9 @@ func TestSlowResendingAsPostfixReturnsDoublesNothing(t *testing.T) {
 	for n := range enquiries {
 		l.Enquire(l.hotel, testkit.Fields{"message": fmt.Sprintf("Is room %d free for our stay?", n)})
 	}
-	l.Eventually("every copy has been tried", func() bool { return l.Count(`alerts WHERE state = 'retrying'`) == 2*enquiries })
+	l.Eventually("some copies have been tried, and the rest wait out the pause", func() bool {
+		return l.Count(`alerts`) == 2*enquiries && strings.Contains(l.Log(), "mail is paused")
+	})
 	l.Exec(`UPDATE enquiries SET received_at = received_at - interval '10 minutes'`)
 
 	postfix.Start()

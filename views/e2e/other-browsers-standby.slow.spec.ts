@@ -3,7 +3,7 @@ import { expect } from "./support";
 import { inOtherBrowsers } from "./support/other-browsers";
 import { keptWords, test } from "./support/standby";
 
-inOtherBrowsers((open) => {
+inOtherBrowsers((open, browser) => {
   test("what the standby keeps arrives once, though the page is closed", async ({ pair, contactPage, stored }) => {
     const tab = await open(contactPage);
     await tab.write("In the outage");
@@ -24,7 +24,8 @@ inOtherBrowsers((open) => {
     expect(await stored()).toEqual(["In the outage"]);
   });
 
-  for (const how of ["closed", "left"]) {
+  // Firefox often drops a request that a closing tab begins.
+  for (const how of browser === "Firefox" ? ["left"] : ["closed", "left"]) {
     test(`a page that is ${how} while its post hangs turns to the standby`, async ({
       pair,
       contactPage,

@@ -4,6 +4,9 @@
  */
 let keepaliveRoom = 60_000;
 
+/** A PageTransitionEvent, which a worker's types lack. */
+type Shown = Event & { persisted?: boolean };
+
 function multipart(content: object): FormData {
   const body = new FormData();
   for (const [name, values] of Object.entries(content)) for (const value of [values].flat()) body.append(name, value);
@@ -26,6 +29,6 @@ export function post(url: string, content: object, signal?: AbortSignal, files: 
       keepaliveRoom += taken;
     }),
     // In a page that the Back button restores, WebKit never settles a keepalive request from before the leaving.
-    new Promise<never>((_, reject) => addEventListener("pageshow", (event) => event.persisted && reject())),
+    new Promise<never>((_, reject) => addEventListener("pageshow", (event) => (event as Shown).persisted && reject())),
   ]);
 }
