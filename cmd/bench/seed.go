@@ -78,6 +78,7 @@ func (p past) enquiry(n int) enquiry.Enquiry {
 		Status:     []enquiry.Status{enquiry.New, enquiry.Booked, enquiry.Replied, enquiry.Replied, enquiry.Closed, enquiry.Closed, enquiry.Closed}[n%7],
 		ReceivedAt: p.now.Add(-2 * 365 * 24 * time.Hour / time.Duration(p.enquiries) * time.Duration(p.enquiries-n)),
 	}
+	e.DispatchedAt = new(e.ReceivedAt) // or it would get only the first of its search terms
 	e.Arrival = civil.DateOf(e.ReceivedAt.AddDate(0, 0, 7+n%120))
 	e.Departure = civil.DateOf(e.ReceivedAt.AddDate(0, 0, 8+n%120+n%9))
 	if n == 0 {
