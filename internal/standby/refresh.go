@@ -39,8 +39,10 @@ func (s *Service) KeepMirrorFresh(ctx context.Context) error {
 	return nil
 }
 
-// Refresh asks the primary for the mirror, and stores it.
+// Refresh asks the primary for the mirror, and stores it. Calls take turns, so that a slow answer never replaces a newer one.
 func (s *Service) Refresh(ctx context.Context) error {
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
 	var have string
 	if s.accepted.Load() {
 		have = s.Mirror.Tag()

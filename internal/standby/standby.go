@@ -53,7 +53,8 @@ type Service struct {
 	writer  *attachment.Writer
 	// accepted is whether the primary took this secret when it last answered. Without
 	// that nothing is kept, since it might never be forwarded.
-	accepted atomic.Bool
+	accepted   atomic.Bool
+	refreshing sync.Mutex
 	// Copies with files go their own way, so that a slow line holds up no other copy, and no report.
 	withoutFiles, withFiles way
 	// reached is whether the primary took the last report.
