@@ -70,7 +70,7 @@ func claimShares(tx postgres.UnscopedTx, jobID int64, hotels []tenant.HotelID, s
 			WHERE a.ctid = oldest.ctid AND `+postgres.HotelNotLocked("turn.hotel_id")+`
 			RETURNING a.*, turn.place
 		)
-		SELECT `+postgres.Columns[Alert]("claimed")+`, coalesce(extract(epoch FROM now() - first_tried_at) * 1e9, 0)::bigint AS failing_for
+		SELECT `+postgres.Columns[Alert]("claimed")+`, `+failingFor+`
 		FROM claimed ORDER BY row_number() OVER (PARTITION BY hotel_id ORDER BY id), place`,
 		jobID, postgres.Array(hotels), share).Find(&batch).Error
 	return batch, err

@@ -12,6 +12,9 @@ import (
 	"github.com/hotelierkit/enquiries/internal/tenant"
 )
 
+// failingFor selects the time since a copy's first attempt, in nanoseconds.
+const failingFor = `coalesce(extract(epoch FROM now() - first_tried_at) * 1e9, 0)::bigint AS failing_for`
+
 // delivery is a copy with all that its email is made from.
 type delivery struct {
 	Alert

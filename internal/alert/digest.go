@@ -1,14 +1,11 @@
 package alert
 
 import (
-	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/hotelierkit/enquiries/internal/enquiry"
-	"github.com/hotelierkit/enquiries/internal/id"
 	"github.com/hotelierkit/enquiries/internal/postgres"
 	"github.com/hotelierkit/enquiries/internal/queue"
 	"github.com/hotelierkit/enquiries/internal/tenant"
@@ -45,44 +42,12 @@ func (j digestJob) InsertOpts() river.InsertOpts {
 // so that neither a new address nor a resend turns a flood into an email each.
 func (c copies) inDigest() bool { return len(c) > 0 && c[len(c)-1].Digest }
 
-func splitDigested(all []Alert) (single, digested []Alert) {
-	if !slices.ContainsFunc(all, func(a Alert) bool { return a.Digest }) {
-		return all, nil
-	}
-	for _, a := range all {
-		if a.Digest {
-			digested = append(digested, a)
-		} else {
-			single = append(single, a)
-		}
-	}
-	return single, digested
-}
-
-// createAll is create for copies of which some may be for a digest.
-func (s *Service) createAll(tx postgres.Tx, fresh []Alert) error {
-	single, digested := splitDigested(fresh)
-	if err := s.create(tx, single); err != nil || len(digested) == 0 {
-		return err
-	}
-	jobs, err := s.joinDigests(tx, digested)
-	if err != nil {
-		return err
-	}
-	return tx.Exec(`
-		INSERT INTO alerts (hotel_id, id, enquiry_id, recipient, resent, job_id, digest)
-		SELECT *, true FROM unnest(?::uuid[], ?::uuid[], ?::uuid[], ?::text[], ?::boolean[], ?::bigint[])`,
-		postgres.Column(digested, func(a Alert) tenant.HotelID { return a.HotelID }),
-		postgres.Column(digested, func(Alert) ID { return id.New[Alert]() }),
-		postgres.Column(digested, func(a Alert) *enquiry.ID { return a.EnquiryID }),
-		postgres.Column(digested, func(a Alert) string { return a.Recipient }),
-		postgres.Column(digested, func(a Alert) bool { return a.Resent }),
-		postgres.Array(jobs)).Error
-}
-
 // joinDigests returns for each copy the job of its recipient's next digest. A copy that
 // commits too late for that job is left without one, and the sweep puts it in the next.
 func (s *Service) joinDigests(tx postgres.Tx, digested []Alert) ([]int64, error) {
+	if len(digested) == 0 {
+		return []int64{}, nil
+	}
 	due, err := nextDigests(tx, digested)
 	if err != nil {
 		return nil, err

@@ -74,7 +74,7 @@ func loadDigest(tx postgres.HotelTx, job int64) (d digest, err error) {
 		FailingFor time.Duration
 	}
 	err = tx.Raw(`
-		SELECT `+postgres.Columns[Alert]("a")+`, e.form, e.spam, coalesce(extract(epoch FROM now() - first_tried_at) * 1e9, 0)::bigint AS failing_for
+		SELECT `+postgres.Columns[Alert]("a")+`, e.form, e.spam, `+failingFor+`
 		FROM alerts a, LATERAL (SELECT form, spam FROM enquiries WHERE hotel_id = a.hotel_id AND id = a.enquiry_id LIMIT 1) AS e
 		WHERE a.digest AND a.job_id = ? AND a.`+unsent+` ORDER BY a.enquiry_id DESC`, job).Find(&rows).Error
 	for _, row := range rows {

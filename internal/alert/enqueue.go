@@ -26,19 +26,37 @@ func (s *Service) create(tx postgres.Tx, fresh []Alert) error {
 	if len(fresh) == 0 {
 		return nil
 	}
-	err := tx.Exec(`
-		INSERT INTO alerts (hotel_id, id, enquiry_id, message_id, recipient, resent, job_id)
-		SELECT *, `+noJob+` FROM unnest(?::uuid[], ?::uuid[], ?::uuid[], ?::uuid[], ?::text[], ?::boolean[])`,
-		postgres.Column(fresh, func(a Alert) tenant.HotelID { return a.HotelID }),
-		postgres.Column(fresh, func(Alert) ID { return id.New[Alert]() }),
-		postgres.Column(fresh, func(a Alert) *enquiry.ID { return a.EnquiryID }),
-		postgres.Column(fresh, func(a Alert) *conversation.ID { return a.MessageID }),
-		postgres.Column(fresh, func(a Alert) string { return a.Recipient }),
-		postgres.Column(fresh, func(a Alert) bool { return a.Resent })).Error
+	var single, digested []Alert
+	for _, a := range fresh {
+		if a.Digest {
+			digested = append(digested, a)
+		} else {
+			single = append(single, a)
+		}
+	}
+	digestJobs, err := s.joinDigests(tx, digested)
 	if err != nil {
 		return err
 	}
-	return s.addBatches(tx, len(fresh))
+	// The array of jobs ends with the digested, so unnest gives NULL to the rest.
+	all := slices.Concat(digested, single)
+	err = tx.Exec(`
+		INSERT INTO alerts (hotel_id, id, enquiry_id, message_id, recipient, resent, digest, job_id)
+		SELECT hotel_id, id, enquiry_id, message_id, recipient, resent, digest, coalesce(job_id, `+noJob+`)
+		FROM unnest(?::uuid[], ?::uuid[], ?::uuid[], ?::uuid[], ?::text[], ?::boolean[], ?::boolean[], ?::bigint[])
+			AS fresh (hotel_id, id, enquiry_id, message_id, recipient, resent, digest, job_id)`,
+		postgres.Column(all, func(a Alert) tenant.HotelID { return a.HotelID }),
+		postgres.Column(all, func(Alert) ID { return id.New[Alert]() }),
+		postgres.Column(all, func(a Alert) *enquiry.ID { return a.EnquiryID }),
+		postgres.Column(all, func(a Alert) *conversation.ID { return a.MessageID }),
+		postgres.Column(all, func(a Alert) string { return a.Recipient }),
+		postgres.Column(all, func(a Alert) bool { return a.Resent }),
+		postgres.Column(all, func(a Alert) bool { return a.Digest }),
+		postgres.Array(digestJobs)).Error
+	if err != nil {
+		return err
+	}
+	return s.addBatches(tx, len(single))
 }
 
 // addBatches enqueues enough jobs for so many copies.

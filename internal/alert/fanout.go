@@ -42,5 +42,5 @@ func (s *Service) fanOut(tx postgres.Tx, topics []topic) error {
 			}
 		}
 	}
-	return s.createAll(tx, fresh)
+	return s.create(tx, fresh)
 }

@@ -162,7 +162,7 @@ func (s *Service) carryOut(tx postgres.HotelTx, p resendPlan) error {
 	if err != nil {
 		return err
 	}
-	if err := s.createAll(tx, p.fresh); err != nil {
+	if err := s.create(tx, p.fresh); err != nil {
 		return err
 	}
 	events := make([]enquiry.Event, len(p.resent))

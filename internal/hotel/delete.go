@@ -86,8 +86,8 @@ func (s *Service) Purge(ctx context.Context) error {
 	return err
 }
 
-// purgeSome removes a batch of enquiries, or with the last of them the hotel. The
-// newest go first, since they are the ones with mail waiting. A lock leaves the rest to the next run.
+// purgeSome removes a batch of enquiries, or with the last of them the hotel.
+// A lock leaves the rest to the next run.
 func (s *Service) purgeSome(ctx context.Context, hotel tenant.HotelID) (more bool, err error) {
 	err = s.db.AcrossHotels(ctx, "remove a deleted hotel's data", func(tx postgres.UnscopedTx) error {
 		if err := tx.Exec(`SET LOCAL lock_timeout = '1s'`).Error; err != nil {

@@ -12,6 +12,8 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 	"github.com/wneessen/go-mail/smtp"
+
+	"github.com/hotelierkit/enquiries/internal/fold"
 )
 
 // connection is a signed-in SMTP session. It speaks the dialogue step by step, since
@@ -86,7 +88,7 @@ func (c *connection) send(ctx context.Context, from, to string, content io.Write
 	if c.offers("8BITMIME") {
 		mailFrom += " BODY=8BITMIME"
 	}
-	if c.offers("SMTPUTF8") && !isASCII(from+to) {
+	if c.offers("SMTPUTF8") && !fold.IsASCII(from+to) {
 		mailFrom += " SMTPUTF8"
 	}
 	at, err = c.say(command{stepSender, mailFrom, 250}, command{stepRecipient, "RCPT TO:" + path(to), 25}, command{stepContent, "DATA", 354})

@@ -6,11 +6,11 @@ import (
 	"context"
 	"net/mail"
 	"strings"
-	"unicode"
 
 	gomail "github.com/wneessen/go-mail"
 
 	"github.com/hotelierkit/enquiries/internal/contact"
+	"github.com/hotelierkit/enquiries/internal/fold"
 	"github.com/hotelierkit/enquiries/internal/plain"
 	"github.com/hotelierkit/enquiries/internal/rtl"
 )
@@ -62,7 +62,7 @@ func (m Message) compose(from *mail.Address, to string) *gomail.Msg {
 	}
 	msg.FromMailAddress(from)
 	msg.ToMailAddress(&mail.Address{Address: to})
-	if address, ok := deliverable(m.ReplyTo); ok && isASCII(address) {
+	if address, ok := deliverable(m.ReplyTo); ok && fold.IsASCII(address) {
 		msg.ReplyToMailAddress(named(m.ReplyToName, address))
 	}
 	msg.Subject(rtl.Mark(headerText(m.Subject)))
@@ -123,8 +123,4 @@ func deliverable(address string) (string, bool) {
 		return "", false
 	}
 	return parsed.Address, true
-}
-
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
